@@ -1,0 +1,105 @@
+"""Read corpora by their content, and write them by their extension."""
+
+import logging
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from fairseq_coref.document import Document
+from fairseq_coref.errors import InputError
+from fairseq_coref.files import check_writable, read_lines, write_lines
+from fairseq_coref.formats import conll, conllu, jsonlines, two_columns
+from fairseq_coref.formats.columns import BEGIN, is_blank, split_row
+from fairseq_coref.formats.corpus_file import CorpusFile
+from fairseq_coref.losses import Losses
+
+logger = logging.getLogger(__name__)
+
+_FORMATS = {"conll": conll, "conllu": conllu, "jsonl": jsonlines, "tags": two_columns}
+_NOTES = re.compile(r"(readme|licen[cs]e|copying|changelog)(\.\w+)?|.*\.md|thumbs\.db", re.I)
+
+
+def read_corpus(path: Path, *, lenient: bool = False, encoding: str = "utf-8") -> list[Document]:
+    """The documents of a file, or of every file under a folder."""
+    documents: list[Document] = []
+    for file in _corpus_files(path):
+        lines = read_lines(file, encoding)
+        name = _detect_format(file, lines)
+        documents += _FORMATS[name].read(CorpusFile(file, lines, name, lenient))
+    if not documents:
+        raise InputError(f"{path}: holds no documents.")
+    check_distinct(documents)
+    return documents
+
+
+def _corpus_files(path: Path) -> Iterator[Path]:
+    if not path.is_dir():
+        yield path
+        return
+    for entry in sorted(path.iterdir()):
+        if entry.name.startswith((".", "__MACOSX")):
+            continue
+        if _NOTES.fullmatch(entry.name):
+            logger.warning("%s: skipped, as it is not a corpus file.", entry)
+        else:
+            yield from _corpus_files(entry)
+
+
+def _detect_format(path: Path, lines: Sequence[str]) -> str:
+    header = None
+    for number, line in enumerate(lines, 1):
+        if is_blank(line):
+            continue
+        if header is None and re.match(r'\s*\{(\s*"|\s*$)', line):
+            return "jsonl"
+        if BEGIN.match(line):
+            header = "conll" if line.lstrip().startswith("#") else "tags"
+        elif header is None and re.match(r"#\s*(newdoc|sent_id|global\.)", line):
+            return "conllu"
+        elif not line.startswith("#") or line.startswith("#\t"):
+            if header == "tags":
+                return header
+            row = split_row(line.rstrip(" \t"))
+            if header:
+                return "tags" if len(row) == 2 and not row[0].isdecimal() else header
+            if len(row) == conllu.WIDTH and conllu.NODE_ID.fullmatch(row[0]):
+                return "conllu"
+            if len(row) > 1 and re.search(r"^[-_]$|^\(|\)$", row[-1]):
+                return "tags" if len(row) == 2 else "conll"
+            hint = " It looks like UTF-16: name that with --encoding." if "\0" in line else ""
+            raise InputError(
+                f"{path}:{number}: not CoNLL-2012 columns, CoNLL-U, jsonlines, or tokens with "
+                f"tags.{hint}"
+            )
+    if header is None:
+        raise InputError(f"{path}: holds no documents.")
+    return header
+
+
+def check_distinct(documents: Iterable[Document]) -> None:
+    seen: dict[str, Document] = {}
+    for document in documents:
+        if document.key in seen:
+            raise InputError(
+                f"{document.place()}: document {document.name!r}, part {document.part}, is also "
+                f"at {seen[document.key].place()}. Rename or remove one of them."
+            )
+        seen[document.key] = document
+
+
+def output_format(path: Path) -> str:
+    """The format that a file's extension asks for. Call it before any long work."""
+    extension = Path(path.name.lower().removesuffix(".gz")).suffix[1:]
+    name = "conll" if extension.endswith("_conll") else extension.replace("jsonlines", "jsonl")
+    if name not in _FORMATS:
+        raise InputError(f"{path}: the name must end in .conll, .conllu, .jsonl or .tags.")
+    check_writable(path)
+    return name
+
+
+def write_corpus(documents: Sequence[Document], path: Path) -> None:
+    name = output_format(path)
+    check_distinct(documents)
+    losses = Losses()
+    write_lines(path, _FORMATS[name].write(documents, losses))
+    losses.warn(f"{path}: this format")

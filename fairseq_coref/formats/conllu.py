@@ -1,0 +1,201 @@
+"""CoNLL-U: words, empty nodes, trees and comments. `corefud` handles the entities."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from fairseq_coref.document import ROOT, Document, Word
+from fairseq_coref.formats import corefud
+from fairseq_coref.formats.columns import cell, is_blank
+from fairseq_coref.formats.corpus_file import NO_SPEAKER, CorpusFile, split_key
+from fairseq_coref.losses import Losses
+
+WIDTH = 10
+NODE_ID = re.compile(r"\d+(?:[-.]\d+)?")
+
+_ID, _FORM, _HEAD, _MISC = 0, 1, 6, 9
+_NEWDOC = re.compile(r"#\s*newdoc(?:\s+id\s*=(.*)|\s*)$")
+_FIELDS = "global.Entity"
+# Bridging and split antecedents name entities, so they go when the entities are replaced.
+_ENTITY_ATTRIBUTES = ("Entity=", "Bridge=", "SplitAnte=", "Split=")
+
+
+def read(file: CorpusFile) -> Iterator[Document]:
+    fields = None
+    for lines in _document_ranges(file.lines):
+        comments = _comments(file.lines[lines.start : lines.stop])
+        fields = comments.get(_FIELDS, fields)
+        yield _read_document(file, lines, comments, fields)
+
+
+def _document_ranges(lines: Sequence[str]) -> Iterator[range]:
+    start, comments_start, started = 0, 0, False
+    for index, line in enumerate(lines):
+        if _NEWDOC.match(line):
+            if started:
+                # Comments just above `# newdoc` are in its sentence, and so in its document.
+                yield range(start, comments_start)
+                start = comments_start
+            started, comments_start = True, index + 1
+        elif not line.startswith("#"):
+            started, comments_start = started or not is_blank(line), index + 1
+    yield range(start, len(lines))
+
+
+def _comment(line: str) -> tuple[str, str]:
+    key, _, value = line[1:].partition("=") if line.startswith("#") else ("", "", "")
+    return " ".join(key.split()), value.strip(" \t")
+
+
+def _comments(lines: Iterable[str]) -> dict[str, str]:
+    return dict(_comment(line) for line in lines if line.startswith("#"))
+
+
+def _row(line: str) -> list[str]:
+    return line.rstrip(" \t").split("\t")
+
+
+def _entity_value(misc: str) -> str:
+    if "Entity=" not in misc:
+        return ""
+    return "".join(item[7:] for item in misc.split("|") if item.startswith("Entity="))
+
+
+def _read_document(
+    file: CorpusFile, lines: range, comments: dict[str, str], fields: str | None
+) -> Document:
+    sentences, values = [], list[str]()
+    rows: dict[int, list[str]] = {}
+    speaker = None
+    for index in [*lines, lines.stop]:
+        line = file.lines[index] if index < lines.stop else ""
+        if is_blank(line):
+            sentences.append(_read_sentence(file, rows, speaker, len(values), lines.start))
+            values += [_entity_value(row[_MISC]) for row in rows.values()]
+            rows, speaker = {}, None
+        elif line.startswith("#"):
+            key, value = _comment(line)
+            speaker = value if key == "speaker" and value not in NO_SPEAKER else speaker
+        else:
+            row = _row(line)
+            if len(row) != WIDTH or not NODE_ID.fullmatch(row[_ID]):
+                raise file.error(
+                    index,
+                    f"a CoNLL-U row is an id and 9 more columns between tabs; found {len(row)} "
+                    f"column(s), the first {row[_ID][:20]!r}.",
+                )
+            if "-" not in row[_ID]:
+                rows[index] = row
+            elif _entity_value(row[_MISC]):
+                raise file.error(index, "Entity= is on a multiword token. Move it to its words.")
+
+    part = comments.get("meta::part", "")
+    name, number = split_key(comments.get("newdoc id", ""), int(part) if part.isdecimal() else 0)
+    document = file.document(name, lines, sentences, number)
+    document = replace(document, genre=comments.get("meta::genre"))
+    # Only a declaration says that a field is the head.
+    return corefud.read_entities(file, document, values, fields or "eid")
+
+
+def _read_sentence(
+    file: CorpusFile, rows: dict[int, list[str]], speaker: str | None, offset: int, first_line: int
+) -> list[Word]:
+    positions = {"0": ROOT}
+    for position, (index, row) in enumerate(rows.items(), offset):
+        if positions.setdefault(row[_ID], position) != position:
+            raise file.error(
+                index, f"word id {row[_ID]} is 0 or repeated. Is a blank line missing above?"
+            )
+    words = []
+    for index, row in rows.items():
+        if row[_HEAD] != "_" and row[_HEAD] not in positions:
+            raise file.error(index, f"HEAD is {row[_HEAD][:20]!r}, which is not in the sentence.")
+        parent = positions.get(row[_HEAD])
+        words.append(Word(row[_FORM], speaker, "." in row[_ID], parent, index - first_line))
+    return words
+
+
+def write(documents: Sequence[Document], losses: Losses) -> Iterator[str]:
+    verbatim = _can_copy(documents)
+    next_entity = 1
+    for original in documents:
+        document = losses.drop_interleaved(original)
+        if document.source and document.format == "conllu":
+            lines = list(document.source.lines)
+            if not verbatim and document.source.holds_entities and document.entities:
+                losses.counts["the entity attributes of documents whose ids or fields clash"] += 1
+            rows = [word.line or 0 for word in document.words]
+        else:
+            lines = list(_new_lines(document, losses))
+            rows = [index for index, line in enumerate(lines) if line[:1].isdecimal()]
+        if not verbatim:
+            values = corefud.write_entities(document, next_entity)
+            next_entity += len(document.entities)  # CorefUD's ids are unique in a whole file
+            for index, value in zip(rows, values, strict=True):
+                lines[index] = _with_entities(lines[index], value)
+            lines = _declare_standard_fields(lines)
+        if not any(map(_NEWDOC.match, lines)):
+            yield f"# newdoc id = {cell(document.key, document)}"
+        while lines and is_blank(lines[-1]):
+            lines.pop()
+        yield from lines
+        yield ""
+
+
+def _can_copy(documents: Sequence[Document]) -> bool:
+    """Whether the documents' own lines, one after another, are a valid file of their entities."""
+    fields, labels = None, set[str]()
+    for number, document in enumerate(documents):
+        source = document.source
+        if not source or source.format != "conllu" or not source.holds_entities:
+            return False
+        declared = _comments(source.lines).get(_FIELDS, fields)
+        if number and declared != fields:
+            return False
+        fields = declared
+        if fields and "GRP" not in fields:  # GRP ids start again in each document
+            rows = (_row(source.lines[word.line or 0]) for word in document.words)
+            used = corefud.entity_labels("".join(_entity_value(row[_MISC]) for row in rows))
+            if used & labels:
+                return False
+            labels |= used
+    return fields is not None
+
+
+def _with_entities(line: str, value: str) -> str:
+    row = _row(line)
+    items = [] if row[_MISC] == "_" else row[_MISC].split("|")
+    items = [item for item in items if not item.startswith(_ENTITY_ATTRIBUTES)]
+    if value:
+        place = next((i for i, item in enumerate(items) if item > "Entity="), len(items))
+        items.insert(place, f"Entity={value}")
+    return "\t".join([*row[:_MISC], "|".join(items) or "_"])
+
+
+def _declare_standard_fields(lines: Sequence[str]) -> list[str]:
+    declaration = f"# {_FIELDS} = {corefud.STANDARD_FIELDS}"
+    declared = [declaration if _comment(line)[0] == _FIELDS else line for line in lines]
+    if declaration not in declared:
+        place = next((i + 1 for i, line in enumerate(lines) if _NEWDOC.match(line)), 0)
+        declared.insert(place, declaration)
+    return declared
+
+
+def _new_lines(document: Document, losses: Losses) -> Iterator[str]:
+    yield f"# newdoc id = {cell(document.key, document)}"
+    if document.part:
+        yield f"# meta::part = {document.part}"
+    if document.genre:
+        yield f"# meta::genre = {cell(document.genre, document)}"
+    prefix = re.sub(r"[\s/]", "_", document.key)  # a sentence id has no space, and / marks a zone
+    for number, sentence in enumerate(document.sentences, 1):
+        speaker = sentence[0].speaker
+        losses.counts["changes of speaker inside a sentence"] += any(
+            word.speaker != speaker for word in sentence
+        )
+        yield f"# sent_id = {prefix}-{number}"
+        if speaker:
+            yield f"# speaker = {cell(speaker, document)}"
+        yield "# text = " + " ".join(cell(word.text, document) for word in sentence)
+        yield from (f"{i}\t{word.text}" + "\t_" * 8 for i, word in enumerate(sentence, 1))
+        yield ""

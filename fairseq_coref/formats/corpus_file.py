@@ -1,0 +1,99 @@
+"""What the four readers share: where a fault is, and what to do about broken entities."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from fairseq_coref.document import Document, Mention, Source, Word, in_order
+from fairseq_coref.errors import InputError
+from fairseq_coref.tags import Unmatched, without_repeats
+
+logger = logging.getLogger(__name__)
+
+MAX_NESTING = 200
+NO_SPEAKER = frozenset({"", "-", "_"})
+
+
+@dataclass
+class CorpusFile:
+    """Methods take indices into `lines`; messages count lines from 1."""
+
+    path: Path
+    lines: list[str]
+    format: str
+    lenient: bool = False
+    unnamed_documents: int = 0
+
+    def error(self, index: int, cause: str) -> InputError:
+        return InputError(f"{self.path}:{index + 1}: {cause}")
+
+    def warn(self, index: int, cause: str) -> None:
+        logger.warning("%s:%d: %s", self.path, index + 1, cause)
+
+    def reject_mention(self, index: int, cause: str) -> None:
+        if not self.lenient:
+            raise self.error(index, f"{cause}. Correct it, or drop the mention with --lenient.")
+        self.warn(index, f"{cause}; the mention is dropped.")
+
+    def document(
+        self, name: str, lines: range, sentences: Iterable[Sequence[Word]], part: int = 0
+    ) -> Document:
+        """A document with no entities yet. One without a name is called after the file."""
+        source = Source(
+            self.format,
+            str(self.path),
+            lines.start + 1,
+            tuple(self.lines[lines.start : lines.stop]),
+            names_document=bool(name),
+        )
+        if not name:
+            self.unnamed_documents += 1
+            name = Path(self.path.name.removesuffix(".gz")).stem
+            name += f"-{self.unnamed_documents}" if self.unnamed_documents > 1 else ""
+        kept = tuple(tuple(sentence) for sentence in sentences if sentence)
+        return Document(name, kept, part=part, source=source)
+
+    def reject_unmatched(self, document: Document, unmatched: Iterable[Unmatched]) -> None:
+        for position, bracket in unmatched:
+            fault = "opened but never closed" if bracket.opens else "closed but was never opened"
+            self.reject_mention(index_of(position, document), f"entity {bracket.label} is {fault}")
+
+    def annotate(
+        self, document: Document, entities: Iterable[Iterable[Mention]], dropped: bool = False
+    ) -> Document:
+        """Give a document its entities, each span once. `dropped`: the file listed more."""
+        kept, repeats = without_repeats(entities)
+        if repeats:
+            self.warn(
+                index_of(repeats[0].start, document),
+                f"a span is listed twice ({len(repeats)} in this document). "
+                "The entity that appears first keeps it.",
+            )
+        if repeats or dropped:
+            document = document.with_entities(kept)
+        else:
+            document = replace(document, entities=in_order(kept))
+        self._check_nesting(document)
+        return document
+
+    def _check_nesting(self, document: Document) -> None:
+        open_ends: list[int] = []
+        for mention in document.mentions:
+            open_ends = [end for end in open_ends if end >= mention.start] + [mention.end]
+            if len(open_ends) > MAX_NESTING:
+                raise self.error(
+                    index_of(mention.start, document),
+                    f"more than {MAX_NESTING} mentions hold this word, which is the limit.",
+                )
+
+
+def index_of(position: int, document: Document) -> int:
+    """The index in its file of the line that holds a word."""
+    assert document.source
+    return document.source.first_line - 1 + (document.words[position].line or 0)
+
+
+def split_key(key: str, part: int) -> tuple[str, int]:
+    """Undo `Document.key`, for formats that record the part beside it."""
+    return (key.removesuffix(f"_{part}"), part) if part and key.endswith(f"_{part}") else (key, 0)

@@ -1,0 +1,99 @@
+"""One JSON object on each line, with `doc_key`, `sentences` and `clusters`."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from fairseq_coref.document import Document, Mention, Word, count_mentions
+from fairseq_coref.formats.corpus_file import NO_SPEAKER, CorpusFile, split_key
+from fairseq_coref.losses import Losses
+
+
+def read(file: CorpusFile) -> Iterator[Document]:
+    for index, line in enumerate(file.lines):
+        if line.strip():
+            yield _read_row(file, index, _parse(file, index))
+
+
+def _parse(file: CorpusFile, index: int) -> dict[str, Any]:
+    try:
+        row = json.loads(file.lines[index])
+        json.dumps(row, ensure_ascii=False).encode()  # half a surrogate pair could not be written
+    except (ValueError, RecursionError) as error:
+        raise file.error(
+            index, f"not valid JSON ({error}). Each document must be one object on one line."
+        ) from None
+    if not isinstance(row, dict) or not _is_table(row.get("sentences"), str):
+        raise file.error(index, "expected an object whose 'sentences' are lists of strings.")
+    return row
+
+
+def _is_table(value: Any, *kinds: type) -> bool:
+    return isinstance(value, list) and all(
+        isinstance(row, list) and all(type(item) in kinds for item in row) for row in value
+    )
+
+
+def _read_row(file: CorpusFile, index: int, row: dict[str, Any]) -> Document:
+    key, part, genre = row.get("doc_key"), row.get("part"), row.get("genre")
+    name, part = split_key("" if key is None else str(key), part if type(part) is int else 0)
+    sentences = [
+        [Word(text, speaker) for text, speaker in zip(texts, speakers, strict=True)]
+        for texts, speakers in zip(row["sentences"], _speakers(file, index, row), strict=True)
+    ]
+    document = file.document(name, range(index, index + 1), sentences, part)
+    document = replace(document, genre=genre if isinstance(genre, str) else None)
+
+    clusters = [] if row.get("clusters") is None else row["clusters"]
+    if not isinstance(clusters, list) or not all(
+        _is_table(cluster, int) and all(len(span) == 2 for span in cluster) for cluster in clusters
+    ):
+        raise file.error(index, "'clusters' must be lists of [first word, last word] pairs.")
+    entities: list[list[Mention]] = []
+    for cluster in clusters:
+        entities.append([])
+        for start, end in cluster:
+            if 0 <= start <= end < len(document.words):
+                entities[-1].append(Mention(start, end))
+            else:
+                file.reject_mention(
+                    index,
+                    f"[{start}, {end}] is no span of the document's {len(document.words)} words "
+                    "(offsets count from 0, and the last is inclusive)",
+                )
+    return file.annotate(document, entities, count_mentions(entities) < count_mentions(clusters))
+
+
+def _speakers(file: CorpusFile, index: int, row: dict[str, Any]) -> list[list[str | None]]:
+    lengths = [len(sentence) for sentence in row["sentences"]]
+    speakers = row.get("speakers") or [[None] * length for length in lengths]
+    if not _is_table(speakers, str, int, type(None)) or list(map(len, speakers)) != lengths:
+        raise file.error(index, "'speakers' must have the shape of 'sentences': one for each word.")
+    return [
+        [None if speaker is None or speaker in NO_SPEAKER else str(speaker) for speaker in names]
+        for names in speakers
+    ]
+
+
+def write(documents: Sequence[Document], losses: Losses) -> Iterator[str]:
+    for original in documents:
+        document = losses.keep_plain_spans(original)
+        if document.source and document.format == "jsonl":
+            row = {"doc_key": document.key} | json.loads(document.source.lines[0])
+        else:
+            row = _new_row(document)
+        row["clusters"] = [[[m.start, m.end] for m in entity] for entity in document.entities]
+        yield json.dumps(row, ensure_ascii=False)
+
+
+def _new_row(document: Document) -> dict[str, Any]:
+    row: dict[str, Any] = {"doc_key": document.key}
+    if document.part:
+        row["part"] = document.part
+    if document.genre:
+        row["genre"] = document.genre
+    row["sentences"] = [[word.text for word in sentence] for sentence in document.sentences]
+    if any(word.speaker for word in document.words):
+        row["speakers"] = [[w.speaker or "-" for w in sentence] for sentence in document.sentences]
+    return row

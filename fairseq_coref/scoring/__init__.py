@@ -1,0 +1,1 @@
+"""Score a response against a key."""

@@ -1,0 +1,78 @@
+"""Check that a key and a response are the same documents."""
+
+import logging
+from collections.abc import Sequence
+
+from fairseq_coref.document import Document
+from fairseq_coref.errors import InputError
+
+logger = logging.getLogger(__name__)
+
+
+def pair_documents(
+    key: Sequence[Document], response: Sequence[Document]
+) -> list[tuple[Document, Document]]:
+    """Each key document with its response, in the key's order."""
+    if len(key) == len(response) and (_are_unnamed(key) or _are_unnamed(response)):
+        pairs = list(zip(key, response, strict=True))
+    else:
+        pairs = _pair_by_name(key, response)
+    respelled = [place for pair in pairs for place in _compare_words(*pair)]
+    if respelled:
+        logger.warning(
+            "%d word(s) are spelled differently in key and response. The first: %s.",
+            len(respelled),
+            respelled[0],
+        )
+    return pairs
+
+
+def _are_unnamed(documents: Sequence[Document]) -> bool:
+    return all(document.source and not document.source.names_document for document in documents)
+
+
+def _spellings(document: Document) -> list[str]:
+    """Other tools write the part into a jsonlines key even when it is 0."""
+    return [f"{document.name}_{document.part}", f"{document.name}_{document.part:03d}"]
+
+
+def _pair_by_name(
+    key: Sequence[Document], response: Sequence[Document]
+) -> list[tuple[Document, Document]]:
+    unpaired = {document.key: document for document in response}
+    found = {d.key: unpaired.pop(d.key) for d in key if d.key in unpaired}
+    aliases = {alias: d.key for d in unpaired.values() for alias in _spellings(d)}
+    for document in key:
+        if document.key not in found:
+            names = [*_spellings(document), aliases.get(document.key)]
+            name = next((name for name in names if name in unpaired), None)
+            if name is None:
+                other = f" It has {next(iter(unpaired))!r}." if unpaired else ""
+                raise InputError(
+                    f"{document.place()}: the response has no document {document.key!r}.{other}"
+                )
+            found[document.key] = unpaired.pop(name)
+    for document in unpaired.values():
+        raise InputError(f"{document.place()}: the key has no document {document.key!r}.")
+    return [(document, found[document.key]) for document in key]
+
+
+def _compare_words(key: Document, response: Document) -> list[str]:
+    """The places where the spelling differs. Empty nodes may differ freely."""
+    in_key, in_response = (
+        [position for position, word in enumerate(document.words) if not word.is_empty]
+        for document in (key, response)
+    )
+    differences = [
+        f"{key.words[i].text!r} at {key.place(i)} and {response.words[j].text!r} at "
+        f"{response.place(j)}"
+        for i, j in zip(in_key, in_response, strict=False)
+        if key.words[i].text != response.words[j].text
+    ]
+    if len(in_key) != len(in_response):
+        where = f"They first differ in {differences[0]}" if differences else "One ends early"
+        raise InputError(
+            f"document {key.key!r} has {len(in_key)} words at {key.place()} but "
+            f"{len(in_response)} at {response.place()}. {where}."
+        )
+    return differences
