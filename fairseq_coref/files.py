@@ -8,6 +8,7 @@ import shutil
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +44,12 @@ def read_lines(path: Path, encoding: str = "utf-8") -> list[str]:
     ]
 
 
+def stream_lines(path: Path) -> Iterator[str]:
+    """The lines of a gzipped file that `write_lines` made, of any size."""
+    with gzip.open(path, "rt", encoding="utf-8", newline="\n") as file:
+        yield from file
+
+
 def read_json(path: Path) -> Any:
     try:
         return json.loads(path.read_text(encoding="utf-8-sig"))
@@ -56,7 +63,7 @@ def write_json(path: Path, value: Any) -> None:
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:
     """Write UTF-8, gzipped if the name ends in .gz."""
-    opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
+    opener: Any = partial(gzip.open, compresslevel=3) if path.suffix.lower() == ".gz" else open
     with whole_file(path) as draft, opener(draft, "wt", encoding="utf-8", newline="\n") as file:
         file.writelines(f"{line}\n" for line in lines)
 

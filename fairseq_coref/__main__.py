@@ -1,0 +1,3 @@
+from fairseq_coref.cli import main
+
+raise SystemExit(main())

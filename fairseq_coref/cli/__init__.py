@@ -1,0 +1,70 @@
+"""The `fairseq-coref` command. A module imports what is slow only when its command runs."""
+
+import argparse
+import io
+import logging
+import os
+import sys
+from collections.abc import Sequence
+
+from fairseq_coref import __version__
+from fairseq_coref.cli import ceiling, convert, merge, prepare, resolve, score, train
+from fairseq_coref.errors import InputError
+from fairseq_coref.render.terminal import printable
+
+_COMMANDS = (train, resolve, score, convert, prepare, merge, ceiling)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else list(arguments)
+    options = _parser().parse_args(arguments)
+    options.command_line = ["fairseq-coref", *arguments]
+    _set_up_output()
+    try:
+        options.run(options)
+        sys.stdout.flush()
+    except InputError as error:
+        return _fail(str(error))
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exiting fails too
+        return 1
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        return 130
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="fairseq-coref", description="Coreference resolution with fairseq.", allow_abbrev=False
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for module in _COMMANDS:
+        name, summary = module.__name__.rpartition(".")[2], module.__doc__
+        # An abbreviation that works today could be ambiguous once a flag is added.
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        label = "warning: " if record.levelno >= logging.WARNING else ""
+        print(label + printable(record.getMessage()), file=sys.stderr)
+
+
+def _set_up_output() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    # Before fairseq is imported, which would otherwise set logging up its own way.
+    logging.basicConfig(level=logging.WARNING, handlers=[_Messages()])
+    logging.getLogger("fairseq_coref").setLevel(logging.INFO)
+
+
+def _fail(message: str) -> int:
+    print(f"error: {printable(message)}", file=sys.stderr)
+    return 1

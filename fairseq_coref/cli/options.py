@@ -1,0 +1,72 @@
+"""Options that several commands take."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
+from functools import partial
+
+from fairseq_coref.document import Document
+from fairseq_coref.formats import read_corpus
+from fairseq_coref.prepared.corpora import Corpus, Reader, read_subsets
+
+CORPUS_HELP = "a corpus file, gzipped or not, or a folder of them"
+OUT_HELP = "a file ending in .conll, .conllu, .jsonl or .tags, and optionally .gz"
+_SUBSETS = ("train", "valid", "test")
+
+
+def whole_number(text: str) -> int:
+    if not text.isdecimal() or len(text) > 9:
+        raise ArgumentTypeError(f"expected a whole number of up to 9 digits, not {text!r}")
+    return int(text)
+
+
+def positive(text: str) -> int:
+    if whole_number(text) == 0:
+        raise ArgumentTypeError("expected a number above 0")
+    return int(text)
+
+
+def _encoding(name: str) -> str:
+    try:
+        "text".encode(name)
+    except LookupError:
+        raise ArgumentTypeError(f"{name!r} is not a text encoding") from None
+    return name
+
+
+def add_encoding(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--encoding", type=_encoding, default="utf-8", help="of the input (default: utf-8)"
+    )
+
+
+def add_reading(parser: ArgumentParser) -> None:
+    add_encoding(parser)
+    parser.add_argument(
+        "--lenient", action="store_true", help="drop a broken mention with a warning, and go on"
+    )
+
+
+def reader(options: Namespace) -> Reader:
+    return partial(read_corpus, lenient=options.lenient, encoding=options.encoding)
+
+
+def add_subsets(parser: ArgumentParser, train_required: bool) -> None:
+    for name in _SUBSETS:
+        parser.add_argument(
+            f"--{name}",
+            action="append",
+            default=[],
+            type=Corpus.parse,
+            required=train_required and name == "train",
+            metavar="[SCHEME=]PATH",
+            help=f"{CORPUS_HELP}; repeat it for corpora with different annotation rules"
+            if name == "train"
+            else f"the {name} documents, likewise",
+        )
+
+
+def subsets(
+    options: Namespace, known_schemes: Sequence[str] = ()
+) -> tuple[dict[str, list[Document]], tuple[str, ...]]:
+    given = {name: getattr(options, name) for name in _SUBSETS}
+    return read_subsets(given, reader(options), known_schemes)

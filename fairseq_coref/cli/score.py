@@ -1,0 +1,77 @@
+"""Score a response against a key, or compare two responses."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from fairseq_coref.cli.options import CORPUS_HELP, add_reading, reader, whole_number
+from fairseq_coref.render.terminal import printable
+from fairseq_coref.scoring.settings import MATCHES, Settings
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("key", metavar="KEY", type=Path, help=f"gold: {CORPUS_HELP}")
+    parser.add_argument("response", metavar="RESPONSE", type=Path, help="predicted, in any format")
+    parser.add_argument(
+        "second", metavar="SECOND", type=Path, nargs="?", help="another response, to compare"
+    )
+    parser.add_argument(
+        "--no-singletons", action="store_true", help="leave out entities of one mention"
+    )
+    parser.add_argument(
+        "--match", choices=MATCHES, default="exact", help="when mentions match (default: exact)"
+    )
+    parser.add_argument("--errors", action="store_true", help="count and show each kind of error")
+    parser.add_argument(
+        "--examples", metavar="N", type=whole_number, default=3, help="of each error (default: 3)"
+    )
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    add_reading(parser)
+
+
+def run(options: Namespace) -> None:
+    from fairseq_coref.render.mistake_report import summarize_mistakes
+    from fairseq_coref.scoring.mistakes import find_mistakes
+    from fairseq_coref.scoring.pairing import pair_documents
+    from fairseq_coref.scoring.scores import count, paired_bootstrap, summarize
+
+    settings = Settings(options.match, singletons=not options.no_singletons)
+    read = reader(options)
+    key = read(options.key)
+    paths = [options.response, *filter(None, [options.second])]
+    counts, results = [], []
+    for path in paths:
+        pairs = pair_documents(key, read(path))
+        counts.append(count(pairs, settings))
+        results.append(summarize(counts[-1]))
+        if options.errors:
+            mistakes = find_mistakes(pairs, settings)
+            results[-1]["errors"] = summarize_mistakes(mistakes, options.examples)
+    comparison = paired_bootstrap(*counts) if options.second else None
+
+    if not options.json:
+        _print_report(paths, results, comparison, settings)
+    elif comparison:
+        verdict = comparison._asdict() | {"significant": comparison.significant}
+        print(json.dumps({"responses": results} | verdict))
+    else:
+        print(json.dumps(results[0]))
+
+
+def _print_report(
+    paths: list[Path], results: list[dict[str, Any]], comparison: Any, settings: Settings
+) -> None:
+    from fairseq_coref.render.mistake_report import mistake_lines
+    from fairseq_coref.render.score_table import describe_comparison, print_scores
+
+    for path, result in zip(paths, results, strict=True):
+        if comparison:
+            print(printable(str(path)))
+        print_scores(result)
+        for line in mistake_lines(result.get("errors", {})):
+            print(line)
+        print()
+    if comparison:
+        print(describe_comparison(comparison))
+    print(settings.signature)

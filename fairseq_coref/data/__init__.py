@@ -1,0 +1,1 @@
+"""fairseq datasets, dictionaries, and the tokenizer and BPE plugins."""

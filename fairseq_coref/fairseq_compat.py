@@ -1,0 +1,95 @@
+"""Every workaround for fairseq 0.12.3, each with its reason."""
+
+import argparse
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+from fairseq import checkpoint_utils
+from fairseq.data import data_utils
+from fairseq.file_io import PathManager
+from fairseq.logging import metrics
+
+from fairseq_coref.errors import InputError
+from fairseq_coref.files import whole_file
+
+
+def apply() -> None:
+    """Called once, when the plugins are imported."""
+    # Checkpoints hold a Namespace, which torch's safe loader refuses unless told.
+    torch.serialization.add_safe_globals([argparse.Namespace])
+    # The best checkpoint is copied over the last in place, so a kill could leave half of one.
+    PathManager.copy = staticmethod(_copy_whole)
+    # fairseq's commands have no notion of a user's mistake, and would print a traceback.
+    sys.excepthook = _without_traceback_for_mistakes(sys.excepthook)
+
+
+def _copy_whole(src_path: str, dst_path: str, overwrite: bool = False) -> bool:
+    with whole_file(Path(dst_path)) as draft:
+        shutil.copyfile(src_path, draft)
+    return True
+
+
+def _without_traceback_for_mistakes(previous_hook: Any) -> Any:
+    def hook(kind: type[BaseException], error: BaseException, traceback: Any) -> None:
+        if isinstance(error, InputError):
+            print(f"error: {error}", file=sys.stderr)
+        else:
+            previous_hook(kind, error, traceback)
+
+    return hook
+
+
+def batch_without_skipping(
+    indices: Any, sizes: Sequence[int], max_tokens: int | None, **options: Any
+) -> Any:
+    """fairseq skips or refuses a sample above --max-tokens. Here it is a batch of its own."""
+    return data_utils.batch_by_size(
+        indices, lambda i: min(sizes[i], max_tokens or sizes[i]), max_tokens=max_tokens, **options
+    )
+
+
+def requested_shard(config: Any, num_shards: int, shard_id: int) -> tuple[int, int]:
+    """fairseq-generate accepts --num-shards and --shard-id, but shards by world size alone."""
+    if not 0 <= config.shard_id < config.num_shards:
+        raise InputError(f"--shard-id must be from 0 to {config.num_shards - 1}.")
+    return (config.num_shards, config.shard_id) if config.num_shards > 1 else (num_shards, shard_id)
+
+
+def reserve_statistic(name: str) -> None:
+    """fairseq looks the best-checkpoint metric up before `post_validate` can compute it."""
+    metrics.log_scalar(name, 0.0, round=2)
+
+
+def fill_statistic(stats: dict[str, Any], name: str, value: float) -> None:
+    """Set a reserved statistic, as a plain float: the safe loader refuses numpy's."""
+    stats[name] = round(float(value), 2)
+    if f"best_{name}" in stats:
+        stats[f"best_{name}"] = max(stats[f"best_{name}"], stats[name])
+
+
+def from_all_workers(own: dict[int, Any]) -> dict[int, Any]:
+    """Each worker validates a shard, and fairseq gathers only numbers."""
+    if not torch.distributed.is_initialized():
+        return own
+    shards: list[Any] = [None] * torch.distributed.get_world_size()
+    torch.distributed.all_gather_object(shards, own)
+    return {key: value for shard in shards for key, value in shard.items()}
+
+
+@contextmanager
+def command_line(arguments: Sequence[str]) -> Iterator[None]:
+    """Run fairseq-train in this process: it reads `sys.argv`, and keeps its best score global."""
+    from fairseq_cli import train
+
+    for function in (checkpoint_utils.save_checkpoint, train.should_stop_early):
+        vars(function).pop("best", None)
+    previous, sys.argv = sys.argv, list(arguments)
+    try:
+        yield
+    finally:
+        sys.argv = previous

@@ -1,0 +1,1 @@
+"""Generators, which give `fairseq-generate` one tag per token."""

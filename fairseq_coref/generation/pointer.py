@@ -1,0 +1,34 @@
+"""Spell a pointer model's entities as tags."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+
+from fairseq_coref.data.dictionaries import TagDictionary
+from fairseq_coref.errors import InputError
+from fairseq_coref.losses import Losses
+from fairseq_coref.tags import encode_tags
+from fairseq_coref.text.aligned_bpe import spread_tags
+
+
+class PointerGenerator:
+    def __init__(self, dictionary: TagDictionary, scheme: str | None, given_mentions: bool) -> None:
+        self.dictionary = dictionary
+        self.scheme = scheme
+        self.given_mentions = given_mentions
+
+    def generate(self, models: Sequence[Any], sample: dict[str, Any], **_: Any) -> Any:
+        if len(models) > 1:
+            raise InputError("pointer models do not form ensembles. Give --path one checkpoint.")
+        hypotheses = []
+        for passage, lengths in zip(sample["passages"], sample["word_lengths"], strict=True):
+            entities = models[0].predict(passage, self.scheme, self.given_mentions)
+            losses = Losses()
+            resolved = losses.drop_interleaved(passage.with_entities(entities))
+            losses.warn(f"{passage.key}: a sequence of tags")
+            tags = spread_tags(encode_tags(resolved.entities, len(lengths)), lengths)
+            # fairseq prints scores for a sequence, and this model gives none.
+            scores = {"score": 0.0, "positional_scores": torch.zeros(1), "alignment": None}
+            hypotheses.append([{"tokens": self.dictionary.spell(tags), **scores}])
+        return hypotheses

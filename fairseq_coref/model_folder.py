@@ -1,0 +1,33 @@
+"""What every model folder has, whatever its architecture: a versioned config, and weights."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from fairseq_coref import versions
+from fairseq_coref.errors import InputError, reported_as_damaged
+from fairseq_coref.files import read_json, write_json
+
+ARCHITECTURES = ("pointer", "tex2kor")
+CONFIG = "config.json"
+WEIGHTS = "model.safetensors"
+
+
+class ModelConfig(NamedTuple):
+    arch: str
+    settings: dict[str, Any]
+
+
+def write_config(folder: Path, config: ModelConfig) -> None:
+    write_json(folder / CONFIG, versions.stamp(versions.MODEL) | config._asdict())
+
+
+def read_config(folder: Path) -> ModelConfig:
+    if not (folder / CONFIG).is_file():
+        raise InputError(f"{folder}: not a model folder. Make one with `fairseq-coref train`.")
+    stored = read_json(folder / CONFIG)
+    versions.check_stamp(stored, versions.MODEL, folder / CONFIG)
+    with reported_as_damaged(folder):
+        config = ModelConfig(stored["arch"], stored["settings"])
+    if config.arch not in ARCHITECTURES:
+        raise InputError(f"{folder}: unknown architecture {config.arch!r}. Upgrade fairseq-coref.")
+    return config

@@ -1,0 +1,1 @@
+"""fairseq models: thin adapters over the networks."""

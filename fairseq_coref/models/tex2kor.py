@@ -1,0 +1,115 @@
+"""Tex2kor (Urbizu, 2020): a small Transformer from words to coreference tags."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import torch
+from fairseq.dataclass import FairseqDataclass
+from fairseq.models import FairseqEncoderDecoderModel, register_model
+from fairseq.models.transformer import (
+    Embedding,
+    TransformerConfig,
+    TransformerDecoderBase,
+    TransformerEncoderBase,
+)
+from fairseq.models.transformer.transformer_config import DecoderConfig, EncDecBaseConfig
+from torch import Tensor, nn
+
+from fairseq_coref.data.dictionaries import SourceDictionary, TagDictionary
+from fairseq_coref.errors import InputError
+from fairseq_coref.prepared.subset import Subset
+
+MAX_WINDOW_TOKENS = 8192  # attention's memory grows with the square of this
+
+
+@dataclass
+class Tex2korConfig(FairseqDataclass):
+    layers: int = field(default=2, metadata={"help": "layers of the encoder, and of the decoder"})
+    embed_dim: int = field(default=128, metadata={"help": "width of the model"})
+    ffn_embed_dim: int = field(default=512, metadata={"help": "width of the feed-forward layers"})
+    attention_heads: int = field(default=4, metadata={"help": "attention heads"})
+    dropout: float = field(default=0.1, metadata={"help": "dropout probability"})
+    positions: int = field(
+        default=256, metadata={"help": "learned positions; a longer window reuses them in turn"}
+    )
+    init_model: str = field(
+        default="", metadata={"help": "model folder to start from; its settings replace these"}
+    )
+
+
+_SIZES = ("layers", "embed_dim", "ffn_embed_dim", "attention_heads", "dropout", "positions")
+
+
+class CyclicPositions(nn.Module):
+    """Learned positions that start again after the last, so that no window is too long.
+
+    Encoder and decoder share them: tag n belongs to token n.
+    """
+
+    max_positions = 3 * MAX_WINDOW_TOKENS  # free decoding may run past the source
+
+    def __init__(self, count: int, size: int) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(torch.randn(count, size) * size**-0.5)
+
+    def forward(self, tokens: Tensor, incremental_state: Any = None) -> Tensor:
+        count, size = self.weight.shape
+        first = 0 if incremental_state is None else tokens.shape[1] - 1
+        positions = torch.arange(first, tokens.shape[1], device=tokens.device) % count
+        # Scaled as fairseq scales the tokens, which would otherwise drown them.
+        return self.weight[positions][None] * size**0.5
+
+
+@register_model("tex2kor", dataclass=Tex2korConfig)
+class Tex2korModel(FairseqEncoderDecoderModel):
+    sizes: dict[str, Any]
+
+    @classmethod
+    def build_model(cls, cfg: Tex2korConfig, task: Any) -> "Tex2korModel":
+        if cfg.init_model:
+            from fairseq_coref.models.tex2kor_folder import Tex2korFolder
+
+            start = Tex2korFolder.load(Path(cfg.init_model))
+            task.check_vocabulary(start.encoding.vocabulary.fingerprint)
+            return start.model
+        task.check_vocabulary(task.trained_vocabulary)
+        return cls.from_config(cfg, task.source_dictionary, task.target_dictionary)
+
+    @classmethod
+    def from_config(
+        cls, cfg: Tex2korConfig, source: SourceDictionary, tags: TagDictionary
+    ) -> "Tex2korModel":
+        size = cfg.embed_dim
+        if size % cfg.attention_heads:
+            raise InputError("--embed-dim must be a multiple of --attention-heads.")
+        stack = {
+            "embed_dim": size,
+            "ffn_embed_dim": cfg.ffn_embed_dim,
+            "layers": cfg.layers,
+            "attention_heads": cfg.attention_heads,
+        }
+        # Both halves are passed anew: the defaults are shared between instances.
+        config = TransformerConfig(
+            encoder=EncDecBaseConfig(**stack),
+            decoder=DecoderConfig(**stack, input_dim=size, output_dim=size),
+            dropout=cfg.dropout,
+            no_token_positional_embeddings=True,
+            max_source_positions=CyclicPositions.max_positions,
+            max_target_positions=CyclicPositions.max_positions,
+        )
+        encoder = TransformerEncoderBase(config, source, Embedding(len(source), size, source.pad()))
+        decoder = TransformerDecoderBase(config, tags, Embedding(len(tags), size, tags.pad()))
+        encoder.embed_positions = decoder.embed_positions = CyclicPositions(cfg.positions, size)
+        model = cls(encoder, decoder)
+        model.sizes = {name: getattr(cfg, name) for name in _SIZES}
+        return model
+
+
+def check_window_lengths(subset: Subset) -> None:
+    for index, example in enumerate(subset.examples):
+        if len(example.pieces) > MAX_WINDOW_TOKENS:
+            raise InputError(
+                f"{subset.describe(index)} has {len(example.pieces):,} tokens, and tex2kor's limit "
+                f"is {MAX_WINDOW_TOKENS:,}. Use fewer --sentences, or --arch pointer."
+            )

@@ -1,0 +1,64 @@
+"""Save and load a Tex2kor model with its vocabulary, and run it with no files between."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from fairseq import utils as fairseq_utils
+
+from fairseq_coref.data.datasets import WindowDataset
+from fairseq_coref.data.dictionaries import SourceDictionary, TagDictionary
+from fairseq_coref.document import Document
+from fairseq_coref.errors import InputError, reported_as_damaged
+from fairseq_coref.generation.constrained import ConstrainedGenerator
+from fairseq_coref.losses import Losses
+from fairseq_coref.model_folder import ModelConfig, read_config, write_config
+from fairseq_coref.models.tex2kor import Tex2korConfig, Tex2korModel, check_window_lengths
+from fairseq_coref.networks.weights import load_weights, save_weights
+from fairseq_coref.prepared.folder import Encoding
+from fairseq_coref.prepared.subset import Subset
+from fairseq_coref.prepared.vocabulary import Vocabulary
+
+_BATCH_TOKENS = 8000
+_BEAM = 1  # as in validation, which chose the checkpoint
+
+
+@dataclass(frozen=True)
+class Tex2korFolder:
+    model: Tex2korModel
+    encoding: Encoding
+
+    @classmethod
+    def load(cls, folder: Path) -> "Tex2korFolder":
+        arch, sizes = read_config(folder)
+        if arch != "tex2kor":
+            raise InputError(f"{folder}: is a {arch} model, not a tex2kor model.")
+        with reported_as_damaged(folder):
+            encoding = Encoding(sizes.pop("sentences"), Vocabulary.load(folder))
+            config = Tex2korConfig(**sizes)
+        source, tags = encoding.vocabulary.source, encoding.vocabulary.tags
+        model = Tex2korModel.from_config(config, SourceDictionary(source), TagDictionary(tags))
+        load_weights(folder, model, model.state_dict())
+        return cls(model.eval(), encoding)
+
+    def save(self, folder: Path) -> None:
+        settings = self.model.sizes | {"sentences": self.encoding.sentences}
+        write_config(folder, ModelConfig("tex2kor", settings))
+        save_weights(folder, self.model.state_dict())
+        self.encoding.vocabulary.save(folder)
+
+    def resolve(self, documents: Sequence[Document]) -> list[Document]:
+        blank = [document.with_entities(()) for document in documents]
+        sentences, vocabulary = self.encoding
+        subset = Subset.split("the input", blank, sentences, vocabulary.bpe, Losses())
+        check_window_lengths(subset)
+        tags = self.model.decoder.dictionary
+        dataset = WindowDataset(subset, self.model.encoder.dictionary, tags)
+        generator = ConstrainedGenerator([self.model], tags, _BEAM)
+        device = next(self.model.parameters()).device
+        predictions = {}
+        for batch in dataset.batch_by_size(dataset.ordered_indices(), _BATCH_TOKENS):
+            sample = fairseq_utils.move_to_cuda(dataset.collater(list(batch)), device)
+            for index, (best,) in zip(batch, generator.generate([self.model], sample), strict=True):
+                predictions[index] = tags.string(best["tokens"]).split()
+        return subset.merge([predictions[index] for index in range(len(dataset))])

@@ -1,0 +1,1 @@
+"""The pointer model as plain torch modules, with no fairseq in them."""

@@ -1,0 +1,67 @@
+"""Score every span inside a sentence, and choose the mentions."""
+
+from collections.abc import Iterator
+
+import torch
+from torch import Tensor, nn
+
+from fairseq_coref.networks.settings import PointerSettings
+
+_STARTS_AT_ONCE = 2048
+
+
+class MentionFinder(nn.Module):
+    def __init__(self, settings: PointerSettings) -> None:
+        super().__init__()
+        size, hidden = settings.word_size, settings.hidden_size
+        self.max_width = settings.max_mention_width
+        self.boundaries = nn.Sequential(
+            nn.Dropout(settings.dropout), nn.Linear(size, 2 * size), nn.GELU()
+        )
+        self.start = nn.Linear(size, 2 * hidden)
+        self.end = nn.Linear(size, 2 * hidden)
+        self.inside = nn.Linear(size, hidden, bias=False)
+        self.width = nn.Embedding(self.max_width, hidden)
+        self.score = nn.Linear(hidden, 1)
+        nn.init.normal_(self.width.weight, std=0.02)
+        nn.init.constant_(self.score.bias, -4.0)  # about one span in fifty is a mention
+
+    def forward(self, words: Tensor, sentence: Tensor) -> Iterator[tuple[Tensor, Tensor]]:
+        """Blocks of spans, [spans, 2] with inclusive ends, each with its logits, [spans]."""
+        for first in range(0, len(words), _STARTS_AT_ONCE):
+            window = slice(first, first + _STARTS_AT_ONCE + self.max_width)
+            spans, logits = self._score(words[window], sentence[window])
+            yield spans + first, logits
+
+    def _score(self, words: Tensor, sentence: Tensor) -> tuple[Tensor, Tensor]:
+        starts = torch.arange(min(len(words), _STARTS_AT_ONCE), device=words.device)[:, None]
+        ends = starts + torch.arange(self.max_width, device=words.device)
+        same_sentence = sentence[ends.clamp(max=len(words) - 1)] == sentence[starts]
+        start, extent = ((ends < len(words)) & same_sentence).nonzero().T
+        end = start + extent
+
+        as_start, as_end = self.boundaries(words).chunk(2, -1)
+        start_terms, start_factors = self.start(as_start).chunk(2, -1)
+        end_terms, end_factors = self.end(as_end).chunk(2, -1)
+        sums = nn.functional.pad(self.inside(words).cumsum(0), (0, 0, 1, 0))
+        mean = (sums.index_select(0, end + 1) - sums.index_select(0, start)) / (extent[:, None] + 1)
+        hidden = start_terms.index_select(0, start) + end_terms.index_select(0, end)
+        hidden = nn.functional.gelu(hidden + mean + self.width(extent))  # [spans, hidden]
+        affinity = (start_factors @ end_factors.T)[start, end] / hidden.shape[-1] ** 0.5
+        return torch.stack([start, end], 1), self.score(hidden)[:, 0] + affinity
+
+
+def choose_mentions(spans: Tensor, logits: Tensor) -> list[tuple[int, int]]:
+    """Take spans from the best down, skipping any that partly overlaps one already taken."""
+    last_end: dict[int, int] = {}
+    first_start: dict[int, int] = {}
+    chosen = []
+    for start, end in spans[logits.argsort(descending=True, stable=True)].tolist():
+        if any(last_end.get(i, end) > end for i in range(start + 1, end + 1)) or any(
+            first_start.get(i, start) < start for i in range(start, end)
+        ):
+            continue
+        last_end[start] = max(end, last_end.get(start, end))
+        first_start[end] = min(start, first_start.get(end, start))
+        chosen.append((start, end))
+    return chosen

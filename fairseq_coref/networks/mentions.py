@@ -1,0 +1,54 @@
+"""Mentions as the antecedent scorer sees them: a vector, the words, and the surroundings."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+
+from fairseq_coref.networks.inputs import WordFacts
+from fairseq_coref.networks.settings import PointerSettings
+
+_MAX_WORDS = 24  # of a mention that are compared and attended to; its ends always count
+_WIDTH_BUCKETS = 12
+
+
+@dataclass(frozen=True)
+class Mentions:
+    index: Tensor  # [mentions], the place of each among all the document's mentions
+    spans: Tensor  # [mentions, 2]
+    vectors: Tensor  # [mentions, hidden]
+    positions: Tensor  # [mentions, _MAX_WORDS], the last word repeated as padding
+    headness: Tensor  # [mentions, _MAX_WORDS], attention over those words; 0 on padding
+    facts: WordFacts
+
+
+class MentionEncoder(nn.Module):
+    def __init__(self, settings: PointerSettings) -> None:
+        super().__init__()
+        size = settings.word_size
+        self.head_key = nn.Linear(size, 64, bias=False)
+        self.head_query = nn.Linear(2 * size, 64)
+        self.width = nn.Embedding(_WIDTH_BUCKETS, 32)
+        self.combine = nn.Sequential(
+            nn.Dropout(settings.dropout),
+            nn.Linear(3 * size + 32, 2 * size),
+            nn.GELU(),
+            nn.Linear(2 * size, size),
+        )
+        self.norm = nn.LayerNorm(size)
+
+    def forward(self, words: Tensor, facts: WordFacts, spans: Tensor, index: Tensor) -> Mentions:
+        start, end = spans.T
+        positions = start[:, None] + torch.arange(_MAX_WORDS, device=spans.device)
+        padding = positions > end[:, None]
+        positions = positions.minimum(end[:, None])
+        inside = nn.functional.embedding(positions, words)  # [mentions, words, size]
+        ends = nn.functional.embedding(spans, words).flatten(1)
+        # The query depends on the span, as a word heads one mention and not the one around it.
+        query = self.head_query(ends) @ self.head_key.weight / 8
+        logits = (inside @ query[:, :, None])[..., 0]
+        headness = logits.masked_fill(padding, -torch.inf).softmax(-1)
+        head = (headness[:, None] @ inside)[:, 0]
+        width = self.width((end - start).clamp(max=_WIDTH_BUCKETS - 1))
+        vectors = self.norm(head + self.combine(torch.cat([ends, head, width], -1)))
+        return Mentions(index, spans, vectors, positions, headness, facts)

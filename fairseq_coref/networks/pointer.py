@@ -1,0 +1,125 @@
+"""The pointer network: find the mentions, and let each point to its antecedent."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from fairseq_coref.document import Document, Entity, Mention, in_order, reading_order
+from fairseq_coref.errors import InputError
+from fairseq_coref.networks.antecedent_scorer import IMPOSSIBLE, AntecedentScorer, marginal_loss
+from fairseq_coref.networks.inputs import WordFacts, word_facts
+from fairseq_coref.networks.linker import BLOCK, Linker
+from fairseq_coref.networks.mention_finder import MentionFinder, choose_mentions
+from fairseq_coref.networks.mentions import MentionEncoder
+from fairseq_coref.networks.pretrained import Pretrained
+from fairseq_coref.networks.settings import PointerSettings
+from fairseq_coref.networks.word_encoder import WordEncoder
+
+_MENTION_THRESHOLD = 0.0
+_COARSE_WEIGHT = 0.3
+
+
+class TrainingLoss(NamedTuple):
+    mentions: Tensor
+    links: Tensor
+
+
+class PointerNetwork(nn.Module):
+    def __init__(self, pretrained: Pretrained, settings: PointerSettings) -> None:
+        super().__init__()
+        self.settings = replace(settings, revision=pretrained.revision or settings.revision)
+        self.encoder = WordEncoder(pretrained, settings)
+        self.finder = MentionFinder(settings)
+        self.mentions = MentionEncoder(settings)
+        self.scorer = AntecedentScorer(settings)
+
+    def _encode(self, document: Document) -> tuple[Tensor, WordFacts]:
+        words = self.encoder(document, self.scheme_index(document.scheme))
+        return words, word_facts(document, words.device)
+
+    def scheme_index(self, scheme: str | None) -> int:
+        schemes = self.settings.schemes
+        if scheme is not None and scheme not in schemes:
+            raise InputError(f"the model has no scheme {scheme!r}. It has: {', '.join(schemes)}.")
+        return schemes.index(scheme) if scheme else 0
+
+    def adopt_schemes(self, schemes: tuple[str, ...]) -> None:
+        """Predict by these schemes from now on. A new one starts as a copy of the first."""
+        known = self.settings.schemes
+        rows = [known.index(scheme) if scheme in known else 0 for scheme in schemes]
+        vectors = self.encoder.schemes.weight.detach()[rows]
+        self.encoder.schemes = nn.Embedding.from_pretrained(vectors, freeze=False)
+        self.settings = replace(self.settings, schemes=schemes)
+
+    def forward(self, document: Document) -> TrainingLoss:
+        """The summed losses on an annotated passage."""
+        words, facts = self._encode(document)
+        blocks = self.finder(words, facts.sentence)
+        spans, logits = (torch.cat(parts) for parts in zip(*blocks, strict=True))
+        entity_of = {
+            (mention.start, mention.end): number
+            for number, entity in enumerate(document.entities)
+            for mention in entity
+        }
+        gold = spans.new_tensor([start * len(words) + end for start, end in entity_of])
+        is_gold = torch.isin(spans[:, 0] * len(words) + spans[:, 1], gold)
+        mention_loss = nn.functional.binary_cross_entropy_with_logits(
+            logits, is_gold.float(), reduction="sum"
+        )
+        # The finder's likeliest mistakes are linked too, as they will be in prediction.
+        wrong = logits.detach().masked_fill(is_gold, IMPOSSIBLE)
+        top = wrong.topk(min(len(wrong), len(entity_of) // 4))
+        for start, end in spans[top.indices[top.values > -1]].tolist():
+            entity_of[start, end] = -1
+        return TrainingLoss(mention_loss, self._link_loss(words, facts, entity_of))
+
+    def _link_loss(
+        self, words: Tensor, facts: WordFacts, entity_of: dict[tuple[int, int], int]
+    ) -> Tensor:
+        if not entity_of:
+            return words.new_zeros(())
+        ordered = sorted(entity_of, key=lambda span: (span[0], -span[1]))
+        index = torch.arange(len(ordered), device=words.device)
+        entity = index.new_tensor([entity_of[span] for span in ordered])
+        mentions = self.mentions(words, facts, index.new_tensor(ordered), index)
+        scores = self.scorer(mentions, mentions)
+        corefer = (entity[:, None] == entity) & (entity >= 0) & (index[:, None] > index)
+        fine = marginal_loss(scores.fine, corefer.gather(1, scores.best))
+        return fine + _COARSE_WEIGHT * marginal_loss(scores.coarse, corefer)
+
+    @torch.no_grad()
+    def predict(self, document: Document, given_mentions: bool = False) -> tuple[Entity, ...]:
+        """The entities of a document of any length. Its own are read only for given mentions."""
+        if not document.words:
+            return ()
+        words, facts = self._encode(document)
+        mentions = document.mentions if given_mentions else self._find(words, facts)
+        return in_order(
+            [mentions[i] for i in entity] for entity in self._link(words, facts, mentions)
+        )
+
+    def _find(self, words: Tensor, facts: WordFacts) -> list[Mention]:
+        likely = [
+            (spans[logits > _MENTION_THRESHOLD], logits[logits > _MENTION_THRESHOLD])
+            for spans, logits in self.finder(words, facts.sentence)
+        ]
+        chosen = choose_mentions(*(torch.cat(parts) for parts in zip(*likely, strict=True)))
+        return sorted((Mention(start, end) for start, end in chosen), key=reading_order)
+
+    def _link(self, words: Tensor, facts: WordFacts, found: Sequence[Mention]) -> list[list[int]]:
+        forms = facts.form.tolist()
+        spans = facts.form.new_tensor([(mention.start, mention.end) for mention in found])
+        linker = Linker([tuple(forms[mention.start : mention.end + 1]) for mention in found])
+        for first in range(0, len(found), BLOCK):
+            block = range(first, min(first + BLOCK, len(found)))
+            own, pool = spans.new_tensor(block), spans.new_tensor(linker.candidates(block))
+            scores = self.scorer(*(self.mentions(words, facts, spans[i], i) for i in (own, pool)))
+            probabilities = nn.functional.pad(scores.fine, (1, 0)).softmax(1).tolist()
+            for antecedents, (new, *old) in zip(
+                pool[scores.best].tolist(), probabilities, strict=True
+            ):
+                linker.link(antecedents, old, new)
+        return linker.entities

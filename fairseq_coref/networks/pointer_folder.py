@@ -1,0 +1,60 @@
+"""Make, save and load a pointer network."""
+
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from torch import Tensor
+
+from fairseq_coref.errors import InputError, reported_as_damaged
+from fairseq_coref.model_folder import ModelConfig, read_config, write_config
+from fairseq_coref.networks.pointer import PointerNetwork
+from fairseq_coref.networks.pretrained import load_pretrained
+from fairseq_coref.networks.settings import PointerSettings
+from fairseq_coref.networks.weights import load_weights, save_weights
+
+_ENCODER_FOLDER = "encoder"
+
+
+def new_pointer(settings: PointerSettings) -> PointerNetwork:
+    return PointerNetwork(load_pretrained(settings.encoder, settings.revision), settings)
+
+
+def _stored_weights(network: PointerNetwork) -> dict[str, Tensor]:
+    """Everything, or with adapters only what was trained."""
+    return {
+        name: tensor
+        for name, tensor in network.state_dict().items()
+        if not (network.settings.adapter_rank and name.startswith("encoder.transformer."))
+        or ".lora_" in name
+    }
+
+
+def save_pointer(network: PointerNetwork, folder: Path) -> None:
+    write_config(folder, ModelConfig("pointer", asdict(network.settings)))
+    save_weights(folder, _stored_weights(network))
+    if not network.settings.adapter_rank:
+        network.encoder.transformer.config.save_pretrained(folder / _ENCODER_FOLDER)
+        network.encoder.tokenizer.save_pretrained(folder / _ENCODER_FOLDER)
+
+
+def read_settings(folder: Path) -> PointerSettings:
+    config = read_config(folder)
+    if config.arch != "pointer":
+        raise InputError(f"{folder}: is a {config.arch} model, not a pointer model.")
+    with reported_as_damaged(folder):
+        return PointerSettings(**config.settings | {"schemes": tuple(config.settings["schemes"])})
+
+
+def load_pointer(folder: Path, encoder: str | None = None) -> PointerNetwork:
+    """`encoder` says where the encoder under a model's adapters is now."""
+    settings = read_settings(folder)
+    if settings.adapter_rank:
+        network = new_pointer(replace(settings, encoder=encoder or settings.encoder))
+    elif encoder:
+        raise InputError(f"{folder}: holds its own encoder. --encoder is for models with adapters.")
+    else:
+        with reported_as_damaged(folder):
+            own = (folder / _ENCODER_FOLDER).resolve(strict=True)
+        network = PointerNetwork(load_pretrained(str(own), weights=False), settings)
+    load_weights(folder, network, _stored_weights(network))
+    return network.eval()

@@ -1,0 +1,19 @@
+"""The settings that a pointer network is built from, and that its model folder stores."""
+
+from dataclasses import dataclass
+
+DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"
+
+
+@dataclass(frozen=True)
+class PointerSettings:
+    encoder: str = DEFAULT_ENCODER
+    revision: str | None = None
+    adapter_rank: int = 0  # 0 fine-tunes the whole encoder
+    schemes: tuple[str, ...] = ("default",)
+    segment_length: int = 512  # subwords that the encoder reads at once
+    word_size: int = 384
+    hidden_size: int = 256
+    max_mention_width: int = 60
+    top_antecedents: int = 40  # candidates that reach the pair network
+    dropout: float = 0.2

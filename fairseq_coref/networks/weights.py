@@ -1,0 +1,30 @@
+"""A model folder's weights, as safetensors."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save
+from torch import Tensor, nn
+
+from fairseq_coref.errors import reported_as_damaged
+from fairseq_coref.model_folder import WEIGHTS
+
+
+def save_weights(folder: Path, weights: Mapping[str, Tensor]) -> None:
+    # Copies, since safetensors refuses a tensor that two modules share.
+    copies = {name: tensor.detach().cpu().contiguous().clone() for name, tensor in weights.items()}
+    (folder / WEIGHTS).write_bytes(save(copies))
+
+
+def load_weights(folder: Path, module: nn.Module, expected: Mapping[str, Tensor]) -> None:
+    """Load exactly the `expected` part of the module's state."""
+    with reported_as_damaged(folder):
+        try:
+            stored = load_file(folder / WEIGHTS)
+        except SafetensorError as error:
+            raise ValueError(f"{WEIGHTS}: {error}") from None
+        shapes, wanted = ({(n, t.shape) for n, t in side.items()} for side in (stored, expected))
+        if shapes != wanted:
+            raise ValueError(f"{min(shapes ^ wanted)[0]} does not fit its config and encoder")
+    module.load_state_dict(stored, strict=False)

@@ -1,0 +1,1 @@
+"""DATA: the folder that `prepare` writes and the fairseq task reads."""

@@ -1,0 +1,126 @@
+"""Write and open a DATA folder."""
+
+import json
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from fairseq_coref import versions
+from fairseq_coref.document import Document, count_mentions
+from fairseq_coref.errors import InputError, reported_as_damaged
+from fairseq_coref.files import read_json, stream_lines, whole_folder, write_json, write_lines
+from fairseq_coref.losses import Losses
+from fairseq_coref.prepared import stored_document
+from fairseq_coref.prepared.subset import Example, Subset
+from fairseq_coref.prepared.vocabulary import Vocabulary
+from fairseq_coref.text.aligned_bpe import AlignedBpe
+from fairseq_coref.windows import Window
+
+logger = logging.getLogger(__name__)
+
+_MANIFEST = "manifest.json"
+
+
+class Encoding(NamedTuple):
+    """How documents become sequences. A trained model needs new ones encoded the same way."""
+
+    sentences: int | None
+    vocabulary: Vocabulary
+
+
+@dataclass(frozen=True)
+class PreparedData:
+    folder: Path
+    encoding: Encoding
+    schemes: tuple[str, ...]
+    sizes: dict[str, dict[str, int]]  # documents, words, mentions and windows of each subset
+
+    @classmethod
+    def open(cls, folder: Path) -> "PreparedData":
+        if not (folder / _MANIFEST).is_file():
+            raise InputError(f"{folder}: not prepared data. Make it with `fairseq-coref prepare`.")
+        manifest = read_json(folder / _MANIFEST)
+        versions.check_stamp(manifest, versions.DATA, folder / _MANIFEST)
+        with reported_as_damaged(folder):
+            encoding = Encoding(manifest["sentences"], Vocabulary.load(folder))
+            return cls(folder, encoding, tuple(manifest["schemes"]), manifest["subsets"])
+
+    def subset(self, name: str) -> Subset:
+        if name not in self.sizes:
+            raise InputError(f"{self.folder}: has no {name!r}, only: {', '.join(self.sizes)}.")
+        with reported_as_damaged(self.folder):
+            documents = list(map(stored_document.from_json, self._rows(f"{name}.documents")))
+            examples = [
+                Example(r["document"], Window(*r["sentences"]), r["pieces"], r["lengths"], r["tags"])
+                for r in self._rows(f"{name}.windows")
+            ]
+        return Subset(name, documents, examples)
+
+    def _rows(self, stem: str) -> Iterator[dict[str, Any]]:
+        return map(json.loads, stream_lines(self.folder / f"{stem}.jsonl.gz"))
+
+
+def check_replaceable(folder: Path) -> None:
+    """Only earlier data is ever overwritten, and only while nothing else is kept in it."""
+    ours = ("manifest.json", "dict.*.txt", "bpe.codes", "*.documents.jsonl.gz", "*.windows.jsonl.gz")
+    if folder.is_file():
+        raise InputError(f"{folder} is a file. Give --out a folder.")
+    for entry in folder.iterdir() if folder.exists() else ():
+        if not any(map(entry.match, ours)):
+            raise InputError(
+                f"{folder}: holds {entry.name}, which is not prepared data, and would be lost. "
+                "Give --out a new folder."
+            )
+
+
+def prepare(
+    folder: Path,
+    documents: Mapping[str, Sequence[Document]],
+    schemes: Sequence[str],
+    *,
+    sentences: int | None = None,
+    merges: int | None = None,
+    like: Encoding | None = None,
+) -> PreparedData:
+    """Write DATA. Its encoding is that of `like`, or else learned from the `train` documents."""
+    check_replaceable(folder)
+    if like:
+        sentences, bpe = like.sentences, like.vocabulary.bpe
+    elif merges:
+        bpe = AlignedBpe.learn((w.text for d in documents["train"] for w in d.words), merges)
+    else:
+        bpe = AlignedBpe("")
+    subsets = {}
+    for name, own in documents.items():
+        losses = Losses()
+        subsets[name] = Subset.split(name, own, sentences, bpe, losses)
+        losses.warn(f"{name}: a model")
+    vocabulary = like.vocabulary if like else Vocabulary.count(subsets["train"].examples, bpe)
+
+    with whole_folder(folder) as draft:
+        vocabulary.save(draft)
+        sizes = {name: _write_subset(draft, subset) for name, subset in subsets.items()}
+        settings = {"sentences": sentences, "schemes": list(schemes), "subsets": sizes}
+        write_json(draft / _MANIFEST, versions.stamp(versions.DATA) | settings)
+    for name, size in sizes.items():
+        logger.info("%s: %s", name, ", ".join(f"{n:,} {unit}" for unit, n in size.items()))
+    if len(schemes) > 1:
+        logger.info("annotation schemes: %s", ", ".join(schemes))
+    return PreparedData(folder, Encoding(sentences, vocabulary), tuple(schemes), sizes)
+
+
+def _write_subset(folder: Path, subset: Subset) -> dict[str, int]:
+    def write(stem: str, rows: Iterable[dict[str, Any]]) -> None:
+        write_lines(folder / f"{subset.name}.{stem}.jsonl.gz", map(json.dumps, rows))
+
+    write("documents", map(stored_document.to_json, subset.documents))
+    keys = ("document", "sentences", "pieces", "lengths", "tags")
+    write("windows", (dict(zip(keys, example, strict=True)) for example in subset.examples))
+    return {
+        "documents": len(subset.documents),
+        "words": sum(len(document.words) for document in subset.documents),
+        "mentions": sum(count_mentions(document.entities) for document in subset.documents),
+        "windows": len(subset.examples),
+    }

@@ -1,0 +1,82 @@
+"""A subset of DATA: its documents, and the windows that they cross fairseq as."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+from fairseq_coref.document import Document
+from fairseq_coref.losses import Losses
+from fairseq_coref.merge import Repairs, merge_windows
+from fairseq_coref.tags import encode_tags
+from fairseq_coref.text.aligned_bpe import AlignedBpe, spread_tags
+from fairseq_coref.windows import Window, passages, sliding_windows, word_range
+
+
+class Example(NamedTuple):
+    """One window. Its place in the subset is the id that fairseq prints."""
+
+    document: int
+    window: Window
+    pieces: list[str]
+    lengths: list[int]  # pieces in each word
+    tags: list[str]  # one for each piece
+
+
+@dataclass(frozen=True)
+class Subset:
+    name: str
+    documents: Sequence[Document]
+    examples: Sequence[Example]
+
+    @classmethod
+    def split(
+        cls,
+        name: str,
+        documents: Sequence[Document],
+        sentences: int | None,
+        bpe: AlignedBpe,
+        losses: Losses,
+    ) -> "Subset":
+        examples = []
+        for number, document in enumerate(documents):
+            windows = sliding_windows(document, sentences)
+            ranges = (word_range(document, window) for window in windows)
+            parts = passages(losses.keep_learnable(document), ranges)
+            for window, passage in zip(windows, parts, strict=True):
+                pieces, lengths = bpe.segment(word.text for word in passage.words)
+                tags = spread_tags(encode_tags(passage.entities, len(lengths)), lengths)
+                examples.append(Example(number, window, pieces, lengths, tags))
+        return cls(name, documents, examples)
+
+    def passages(self) -> Iterator[Document]:
+        """Each window as a document of its own, with the mentions that a model can learn."""
+        for number, examples in groupby(self.examples, key=lambda example: example.document):
+            document = Losses().keep_learnable(self.documents[number])
+            yield from passages(document, (word_range(document, e.window) for e in examples))
+
+    def describe(self, index: int) -> str:
+        example = self.examples[index]
+        return (
+            f"window {index} of {self.name!r} (document {self.documents[example.document].key!r}, "
+            f"sentences {example.window.first + 1} to {example.window.stop})"
+        )
+
+    def merge(self, predictions: Sequence[Sequence[str]], warn: bool = True) -> list[Document]:
+        """The documents with the entities of predicted tags, which come one list per window."""
+        repairs, losses = Repairs(), Losses()
+        by_document = defaultdict(list)
+        for example, tags in zip(self.examples, predictions, strict=True):
+            entities = repairs.read_entities(tags, example.lengths)
+            by_document[example.document].append((example.window, entities))
+        merged = []
+        for number, document in enumerate(self.documents):
+            document = document.with_entities(merge_windows(document, by_document[number]))
+            # Only free decoding makes these, and the CorefUD tools would refuse the file.
+            in_corefud = document.format == "conllu"
+            merged.append(losses.drop_crossing_sentences(document) if in_corefud else document)
+        if warn:
+            repairs.warn()
+            losses.warn("A CorefUD prediction")
+        return merged

@@ -1,0 +1,49 @@
+"""Scores as tables."""
+
+from collections.abc import Mapping
+
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+
+from fairseq_coref.scoring.scores import METRIC_NAMES, RESAMPLES, Comparison, Scores
+
+
+def _print(first_column: str, columns: list[str], rows: list[list[str]]) -> None:
+    numbers = (Column(column, justify="right") for column in columns)
+    table = Table(first_column, *numbers, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for row in rows:
+        table.add_row(*row)
+    Console(width=120).print(table)
+
+
+def print_scores(scores: Scores) -> None:
+    rows = [
+        [name, *(f"{value:.2f}" for value in scores[metric].values())]
+        for metric, name in METRIC_NAMES.items()
+    ]
+    _print("", ["Recall", "Precision", "F1"], [*rows, ["CoNLL", "", "", f"{scores['conll']:.2f}"]])
+
+
+def f1_cells(scores: Scores) -> list[str]:
+    """Under the headings of `F1_COLUMNS`."""
+    return [*(f"{scores[metric]['f1']:.2f}" for metric in METRIC_NAMES), f"{scores['conll']:.2f}"]
+
+
+F1_COLUMNS = [*METRIC_NAMES.values(), "CoNLL"]
+
+
+def print_ceilings(ceilings: Mapping[int, Scores]) -> None:
+    _print("Sentences", F1_COLUMNS, [[str(n), *f1_cells(scores)] for n, scores in ceilings.items()])
+
+
+def describe_comparison(comparison: Comparison) -> str:
+    difference = f"CoNLL F1, second response less first: {comparison.difference:+.2f}"
+    if comparison.p_value is None:
+        return f"{difference}. One document is too few to test significance."
+    low, high = comparison.interval
+    verdict = "significant" if comparison.significant else "not significant"
+    return (
+        f"{difference} (95% interval {low:+.2f} to {high:+.2f}), p = {comparison.p_value:.4f}: "
+        f"{verdict} (paired bootstrap over documents, {RESAMPLES:,} resamples)."
+    )

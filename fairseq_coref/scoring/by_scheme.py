@@ -1,0 +1,14 @@
+"""Score a subset that may hold several corpora."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from fairseq_coref.document import Document
+from fairseq_coref.scoring.scores import Scores, score
+
+
+def score_by_scheme(key: Sequence[Document], response: Sequence[Document]) -> dict[str, Scores]:
+    pairs = defaultdict(list)
+    for pair in zip(key, response, strict=True):
+        pairs[pair[0].scheme or "default"].append(pair)
+    return {scheme: score(own) for scheme, own in pairs.items()}

@@ -1,0 +1,49 @@
+"""Moses tokenization that keeps character offsets and never alters a character."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from sacremoses import MosesTokenizer
+
+# Written without their last full stop. Moses keeps those with an inner one (K.a., e.a.) anyway.
+_BASQUE_ABBREVIATIONS = (
+    "adib and arg art etab etorb h.d ik jn lib or orr tel zenb zk"
+)
+_STAND_IN = "x"
+
+
+class Token(NamedTuple):
+    text: str
+    start_char: int
+    end_char: int  # exclusive
+
+
+class OffsetTokenizer:
+    def __init__(self, language: str = "en") -> None:
+        self._moses = MosesTokenizer(language)
+        if language == "eu":
+            known = _BASQUE_ABBREVIATIONS.split()
+            self._moses.NONBREAKING_PREFIXES = known + [word.capitalize() for word in known]
+            self._moses.NUMERIC_ONLY_PREFIXES = []
+
+    def tokenize(self, text: str) -> list[Token]:
+        """Every character but white space is in exactly one token."""
+        # Moses reads a copy of equal length, and only the lengths of its tokens are used.
+        masked = "".join(map(_mask, text))
+        masked = re.sub("DOTMULTI", _STAND_IN * 8, masked)  # its own marker for an ellipsis
+        tokens, offset = [], 0
+        for piece in self._moses.tokenize(masked, escape=False):
+            start = masked.index(piece, offset)
+            offset = start + len(piece)
+            tokens.append(Token(text[start:offset], start, offset))
+        return tokens
+
+
+def _mask(character: str) -> str:
+    """Moses deletes control characters, and splits words at accents and soft hyphens."""
+    if character.isspace():
+        return " "
+    if unicodedata.category(character) in ("Cc", "Cf", "Mn", "Mc", "Me"):
+        return _STAND_IN
+    return "'" if character == "\u2019" else character

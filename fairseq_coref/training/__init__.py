@@ -1,0 +1,1 @@
+"""`fairseq-coref train`: from corpora, through fairseq-train, to a model folder."""

@@ -1,0 +1,68 @@
+"""The README of a model folder: its data, command and scores."""
+
+import re
+import shlex
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from fairseq_coref import __version__
+from fairseq_coref.document import Document, count_mentions
+from fairseq_coref.model_folder import ModelConfig
+from fairseq_coref.render.score_table import F1_COLUMNS, f1_cells
+from fairseq_coref.render.terminal import printable
+from fairseq_coref.scoring.scores import Scores
+from fairseq_coref.scoring.settings import Settings
+
+CURVE = "learning-curve.png"
+
+
+def card_lines(
+    config: ModelConfig,
+    subsets: Mapping[str, Sequence[Document]],
+    scores: Mapping[str, Mapping[str, Scores]],
+    commands: Iterable[Sequence[str]],
+) -> Iterator[str]:
+    yield f"# A {config.arch} coreference model\n"
+    yield f"Trained with fairseq-coref {__version__}. To use it:\n"
+    yield "    fairseq-coref resolve CORPUS --model THIS_FOLDER --out predicted.conllu\n"
+    if "encoder" in config.settings:
+        rank, revision = config.settings["adapter_rank"], config.settings["revision"]
+        yield (
+            f"Its encoder is {_text(config.settings['encoder'])}"
+            + (f" at revision {_text(revision)}" if revision else "")
+            + (f", not included, under adapters of rank {rank}.\n" if rank else ", fine-tuned.\n")
+        )
+    yield "## Data\n"
+    sizes = (
+        [name, _text(scheme or ""), *_sizes([d for d in documents if d.scheme == scheme])]
+        for name, documents in subsets.items()
+        for scheme in dict.fromkeys(document.scheme for document in documents)
+    )
+    yield from _table(["Subset", "Scheme", "Documents", "Words", "Mentions"], sizes)
+    yield "## Scores\n"
+    yield f"F1, with `{Settings().signature}`. The valid subset chose the checkpoint.\n"
+    rows = (
+        [name, _text(scheme), *f1_cells(own)]
+        for name, by_scheme in scores.items()
+        for scheme, own in by_scheme.items()
+    )
+    yield from _table(["Subset", "Scheme", *F1_COLUMNS], rows)
+    yield f"![Dev F1 and loss by epoch]({CURVE})\n"
+    yield "## Command\n"
+    yield "The command given, and the one that it ran:\n"
+    yield from (f"    {printable(shlex.join(command))}" for command in commands)
+
+
+def _sizes(documents: Sequence[Document]) -> list[str]:
+    words = sum(len(document.words) for document in documents)
+    mentions = sum(count_mentions(document.entities) for document in documents)
+    return [f"{count:,}" for count in (len(documents), words, mentions)]
+
+
+def _table(headings: list[str], rows: Iterable[list[str]]) -> Iterator[str]:
+    for row in (headings, ["---"] * len(headings), *rows):
+        yield f"| {' | '.join(row)} |"
+    yield ""
+
+
+def _text(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|&~])", r"\\\1", printable(text))

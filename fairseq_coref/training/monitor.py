@@ -1,0 +1,78 @@
+"""Turn fairseq-train's log into progress, dev scores and a learning curve."""
+
+import json
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from fairseq_coref.render.plots import plot_learning_curve
+from fairseq_coref.render.progress import ProgressDisplay
+from fairseq_coref.training.recipes import Plan
+from fairseq_coref.training.run_folder import RunFolder
+
+_DEV_STATISTICS = ("conll", "mentions_f1", "muc_f1", "loss")
+
+
+class _Monitor(logging.Handler):
+    """With `--log-format json`, fairseq logs statistics under the name of their subset."""
+
+    def __init__(self, run: RunFolder, plan: Plan, display: ProgressDisplay) -> None:
+        super().__init__()
+        self.run, self.plan, self.display = run, plan, display
+        self.losses: list[float] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        message = record.getMessage()
+        if record.name == "train_inner" and message.startswith("{"):
+            self._step(json.loads(message))
+        elif record.name == "valid" and message.startswith("{"):
+            self._validated({k.removeprefix("valid_"): v for k, v in json.loads(message).items()})
+        elif record.name.startswith("fairseq_coref") and record.levelno >= logging.WARNING:
+            self.display.print(f"warning: {message}")
+
+    def _step(self, stats: dict[str, Any]) -> None:
+        self.losses.append(float(stats["loss"]))
+        self.display.update(int(stats["num_updates"]), f"epoch {stats['epoch']} of {self.plan.epochs}")
+
+    def _validated(self, stats: dict[str, Any]) -> None:
+        point = {name: float(stats[name]) for name in _DEV_STATISTICS}
+        point["epoch"] = round(int(stats["num_updates"]) / self.plan.updates_per_epoch, 2)
+        if self.losses:
+            point["train_loss"], self.losses = sum(self.losses) / len(self.losses), []
+        # A resumed run repeats what came after its checkpoint.
+        earlier = [p for p in self.run.record["history"] if p["epoch"] < point["epoch"]]
+        self.run.update(history=[*earlier, point])
+        plot_learning_curve([*earlier, point], self.run.curve)
+
+        by_scheme = "".join(
+            f", {name.removeprefix('conll_')} {float(value):.2f}"
+            for name, value in stats.items()
+            if name.startswith("conll_")
+        )
+        best = all(point["conll"] >= p["conll"] for p in earlier)
+        self.display.print(
+            f"epoch {point['epoch']:g}: dev CoNLL F1 {point['conll']:.2f} (mentions "
+            f"{point['mentions_f1']:.2f}, MUC {point['muc_f1']:.2f}{by_scheme})"
+            + (", the best so far" if best else "")
+        )
+
+
+@contextmanager
+def monitored(run: RunFolder, plan: Plan) -> Iterator[None]:
+    """Send all logging to the run's log file, and show what a user waits for."""
+    root = logging.getLogger()
+    handlers, level = root.handlers, root.level
+    file = logging.FileHandler(run.log, encoding="utf-8")
+    file.setFormatter(logging.Formatter("%(asctime)s | %(levelname)s | %(name)s | %(message)s"))
+    with ProgressDisplay("training", plan.epochs * plan.updates_per_epoch) as display:
+        root.handlers = [file, _Monitor(run, plan, display)]
+        root.setLevel(logging.INFO)
+        logging.captureWarnings(True)
+        try:
+            yield
+        finally:
+            logging.captureWarnings(False)
+            root.handlers = handlers
+            root.setLevel(level)
+            file.close()

@@ -1,0 +1,130 @@
+"""Prepare the data, run fairseq's trainer, and keep its best checkpoint as a model folder."""
+
+import logging
+import shlex
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from fairseq_coref.document import Document
+from fairseq_coref.errors import InputError
+from fairseq_coref.files import whole_folder, write_lines
+from fairseq_coref.model_folder import read_config
+from fairseq_coref.prepared.corpora import hold_out
+from fairseq_coref.prepared.folder import PreparedData, prepare
+from fairseq_coref.scoring.by_scheme import score_by_scheme
+from fairseq_coref.scoring.scores import Scores
+from fairseq_coref.training.card import CURVE, card_lines
+from fairseq_coref.training.monitor import monitored
+from fairseq_coref.training.recipes import TEX2KOR_SENTENCES, Plan, plan_training
+from fairseq_coref.training.request import Request
+from fairseq_coref.training.run_folder import RunFolder, open_run
+
+logger = logging.getLogger(__name__)
+
+Subsets = dict[str, list[Document]]
+
+
+def train(
+    request: Request, subsets: Subsets, schemes: Sequence[str], out: Path, command: Sequence[str]
+) -> dict[str, dict[str, Scores]]:
+    """Write the model folder `out`, and return its scores by subset and scheme."""
+    _check_annotated(subsets)
+    if "valid" not in subsets:
+        kept, held = hold_out(subsets["train"], request.seed)
+        subsets = {"train": kept, "valid": held} | {k: v for k, v in subsets.items() if k != "train"}
+        logger.info("No --valid: holding out %d of the training documents.", len(held))
+
+    with open_run(out, request.identity(subsets)) as run:
+        plan = run.plan
+        if plan is None:
+            plan = plan_training(request, _prepare(request, subsets, schemes, run), run.checkpoints)
+            run.update(plan=plan._asdict())
+        elif not run.record["trained"]:
+            logger.info("Resuming from the last checkpoint in %s.", run.checkpoints)
+        print(shlex.join(plan.command), flush=True)
+        if not run.record["trained"]:
+            _run_fairseq(run, plan)
+            run.update(trained=True)
+        if out.exists() and any(out.iterdir()):
+            logger.info("This run has finished already, and its model is in %s.", out)
+            return _evaluate(out, subsets)
+
+        with whole_folder(out) as draft:
+            _export(run, draft)
+            scores = _evaluate(draft, subsets)
+            shutil.copyfile(run.curve, draft / CURVE)
+            card = card_lines(read_config(draft), subsets, scores, [command, plan.command])
+            write_lines(draft / "README.md", card)
+    logger.info("The model is in %s. %s is needed only to resume.", out, run.folder)
+    return scores
+
+
+def _check_annotated(subsets: Subsets) -> None:
+    for name, documents in subsets.items():
+        annotated = {document.scheme for document in documents if document.entities}
+        for document in documents:
+            if document.scheme not in annotated:
+                raise InputError(
+                    f"{document.place()}: no document of this --{name} corpus has an entity. "
+                    "Check that it holds coreference annotation."
+                )
+
+
+def _prepare(
+    request: Request, subsets: Subsets, schemes: Sequence[str], run: RunFolder
+) -> PreparedData:
+    if request.architecture() == "pointer":
+        return prepare(run.data, subsets, schemes)
+    from fairseq_coref.models.tex2kor import check_window_lengths
+    from fairseq_coref.models.tex2kor_folder import Tex2korFolder
+
+    like = Tex2korFolder.load(Path(request.init)).encoding if request.init else None
+    sentences = request.sentences or TEX2KOR_SENTENCES
+    data = prepare(run.data, subsets, schemes, sentences=sentences, merges=request.bpe, like=like)
+    for name in subsets:
+        check_window_lengths(data.subset(name))
+    return data
+
+
+def _run_fairseq(run: RunFolder, plan: Plan) -> None:
+    """In this process, so that no trainer outlives a kill."""
+    from fairseq_cli.train import cli_main
+
+    import fairseq_coref.tasks.coref  # noqa: F401  (fairseq skips a package that is imported)
+    from fairseq_coref import fairseq_compat
+
+    logger.info("fairseq's log is in %s.", run.log)
+    with monitored(run, plan), fairseq_compat.command_line(plan.command):
+        cli_main()
+
+
+def _export(run: RunFolder, folder: Path) -> None:
+    from fairseq.checkpoint_utils import load_model_ensemble_and_task
+
+    import fairseq_coref.tasks.coref  # noqa: F401
+    from fairseq_coref.models.pointer import PointerModel
+    from fairseq_coref.models.tex2kor_folder import Tex2korFolder
+
+    best = run.checkpoints / "checkpoint_best.pt"
+    if not best.is_file():
+        raise InputError(f"{best}: missing. Did a flag after -- turn validation or saving off?")
+    (model,), _, task = load_model_ensemble_and_task([str(best)])
+    if isinstance(model, PointerModel):
+        from fairseq_coref.networks.pointer_folder import save_pointer
+
+        save_pointer(model.network, folder)
+    else:
+        Tex2korFolder(model, task.data.encoding).save(folder)
+
+
+def _evaluate(folder: Path, subsets: Subsets) -> dict[str, dict[str, Scores]]:
+    """Score the folder itself, so that the card reports what `resolve` will give."""
+    from fairseq_coref.prediction import load_predictor
+
+    predict = load_predictor(folder)
+    return {
+        name: score_by_scheme(documents, list(predict(documents)))
+        for name, documents in subsets.items()
+        if name != "train"
+    }

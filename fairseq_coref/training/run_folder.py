@@ -1,0 +1,79 @@
+"""MODEL.training: the data, checkpoints and history that let a killed run go on."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from fairseq_coref import versions
+from fairseq_coref.errors import InputError
+from fairseq_coref.files import read_json, write_json
+from fairseq_coref.training.recipes import Plan
+
+
+@dataclass
+class RunFolder:
+    folder: Path
+    record: dict[str, Any]
+
+    @property
+    def data(self) -> Path:
+        return self.folder / "data"
+
+    @property
+    def checkpoints(self) -> Path:
+        return self.folder / "checkpoints"
+
+    @property
+    def log(self) -> Path:
+        return self.folder / "train.log"
+
+    @property
+    def curve(self) -> Path:
+        return self.folder / "learning-curve.png"
+
+    @property
+    def plan(self) -> Plan | None:
+        """None until there is a checkpoint, so that a run that never began may be changed."""
+        began = any(self.checkpoints.glob("checkpoint*.pt"))
+        return Plan(**self.record["plan"]) if began and "plan" in self.record else None
+
+    def update(self, **entries: Any) -> None:
+        self.record |= entries
+        write_json(self.folder / "run.json", self.record)
+
+
+@contextmanager
+def open_run(model: Path, identity: dict[str, Any]) -> Iterator[RunFolder]:
+    """The run that makes `model`: a new one, or the earlier one with the same identity."""
+    model = model.resolve()
+    folder = model.with_name(f"{model.name}.training")
+    run = RunFolder(folder, {})
+    if (folder / "run.json").is_file():
+        run.record = read_json(folder / "run.json")
+        versions.check_stamp(run.record, versions.RUN, folder / "run.json")
+    elif folder.exists() and any(entry.name != "lock" for entry in folder.iterdir()):
+        raise InputError(f"{folder}: is in the way of this run's files. Choose another --out.")
+    if model.exists() and not run.record.get("trained") and (model.is_file() or any(model.iterdir())):
+        raise InputError(f"{model}: exists already. Remove it, or choose another --out.")
+    if run.plan and run.record["identity"] != identity:
+        changed = [key for key, value in identity.items() if run.record["identity"].get(key) != value]
+        raise InputError(
+            f"{folder}: holds a run with other {' and '.join(changed).replace('_', ' ')}. Repeat "
+            "its command to resume it, remove the folder to start anew, or choose another --out."
+        )
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(folder / "lock").acquire(blocking=False)
+    except Timeout:
+        raise InputError(f"{folder}: another process is training this model now.") from None
+    with lock:
+        if not run.plan:
+            shutil.rmtree(run.data, ignore_errors=True)
+            run.record = versions.stamp(versions.RUN)
+            run.update(identity=identity, history=[], trained=False)
+        yield run

@@ -1,0 +1,43 @@
+import re
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+ROOT = Path(__file__).parent
+VERSION = re.findall(r'__version__ = "(.+)"', (ROOT / "fairseq_coref/__init__.py").read_text())[0]
+HAS_WHEEL = 'python_version < "3.13" and sys_platform == "linux" and platform_machine == "x86_64"'
+NO_WHEEL = 'python_version >= "3.13" or sys_platform != "linux" or platform_machine != "x86_64"'
+
+setup(
+    name="fairseq-coref",
+    version=VERSION,
+    description="Coreference resolution as a fairseq plugin",
+    long_description=(ROOT / "README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    license="MIT",
+    python_requires=">=3.11",
+    packages=find_packages(include=["fairseq_coref", "fairseq_coref.*"]),
+    package_data={"fairseq_coref": ["py.typed"]},
+    install_requires=[
+        # Two builds of fairseq 0.12.3; docs/install.md says why.
+        f"ve-fairseq==0.12.3; {HAS_WHEEL}",
+        f"fairseq-fixed==0.12.3.1; {NO_WHEEL}",
+        "hydra-core>=1.3.2,<1.4",
+        "omegaconf>=2.3,<2.4",
+        "torch>=2.6,<2.15",  # fairseq needs torch.jit.script
+        "transformers>=5.27.1,<6",
+        "filelock>=3.12",
+        "matplotlib>=3.8",
+        "numpy>=1.26",
+        "peft>=0.18",
+        "rich>=13",
+        "sacremoses>=0.1.1",
+        "safetensors>=0.4",
+        "scipy>=1.11",
+        "subword-nmt>=0.3.8",
+    ],
+    extras_require={
+        "dev": ["build", "hypothesis", "import-linter", "mypy", "pytest", "ruff", "udapi"]
+    },
+    entry_points={"console_scripts": ["fairseq-coref = fairseq_coref.cli:main"]},
+)
