@@ -16,4 +16,6 @@ def reported_as_damaged(folder: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, EOFError, zlib.error, ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{folder}: incomplete or damaged ({error}). Copy or make it again.") from None
+        raise InputError(
+            f"{folder}: incomplete or damaged ({error}). Copy or make it again."
+        ) from None

@@ -45,11 +45,19 @@ def _without_traceback_for_mistakes(previous_hook: Any) -> Any:
 
 
 def batch_without_skipping(
-    indices: Any, sizes: Sequence[int], max_tokens: int | None, **options: Any
+    indices: Any, sizes: Sequence[int], max_tokens: int | None, max_sentences: int | None
 ) -> Any:
-    """fairseq skips or refuses a sample above --max-tokens. Here it is a batch of its own."""
+    """Batches that hold every index.
+
+    fairseq skips or refuses a sample above --max-tokens, which here is a batch of its own. It also
+    drops the last batch unless that fills --required-batch-size-multiple, which here is 1.
+    """
     return data_utils.batch_by_size(
-        indices, lambda i: min(sizes[i], max_tokens or sizes[i]), max_tokens=max_tokens, **options
+        indices,
+        lambda index: min(sizes[index], max_tokens or sizes[index]),
+        max_tokens=max_tokens,
+        max_sentences=max_sentences,
+        required_batch_size_multiple=1,
     )
 
 

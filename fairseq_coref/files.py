@@ -27,7 +27,9 @@ def read_lines(path: Path, encoding: str = "utf-8") -> list[str]:
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise InputError(f"{path}: the gzip data is damaged ({error}).") from None
     if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"{path}: larger than the limit of 1 GiB. Split it into a folder of files.")
+        raise InputError(
+            f"{path}: larger than the limit of 1 GiB. Split it into a folder of files."
+        )
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:

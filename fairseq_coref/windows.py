@@ -29,7 +29,11 @@ def word_range(document: Document, window: Window) -> range:
 def passages(document: Document, ranges: Iterable[range]) -> Iterator[Document]:
     """Each range of words as a document, with the mentions that lie wholly inside it."""
     labelled = sorted(
-        ((mention, number) for number, entity in enumerate(document.entities) for mention in entity),
+        (
+            (mention, number)
+            for number, entity in enumerate(document.entities)
+            for mention in entity
+        ),
         key=lambda pair: pair[0].start,
     )
     starts = [mention.start for mention, _ in labelled]

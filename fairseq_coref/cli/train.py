@@ -19,13 +19,19 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--init", metavar="MODEL", help="a model folder to fine-tune")
     parser.add_argument("--epochs", metavar="N", type=positive, help="(default: by corpus size)")
     parser.add_argument("--seed", metavar="N", type=whole_number, default=1, help="(default: 1)")
+    parser.add_argument("--compact", action="store_true", help="store the weights as float16")
     add_reading(parser)
     pointer = parser.add_argument_group("pointer")
     pointer.add_argument(
-        "--encoder", metavar="NAME", help=f"Hugging Face name or folder (default: {DEFAULT_ENCODER})"
+        "--encoder",
+        metavar="NAME",
+        help=f"Hugging Face name or folder (default: {DEFAULT_ENCODER})",
     )
     pointer.add_argument(
         "--adapter-rank", metavar="N", type=positive, help="train adapters, not the whole encoder"
+    )
+    pointer.add_argument(
+        "--frozen-layers", metavar="N", type=positive, help="leave the lowest layers as they are"
     )
     tex2kor = parser.add_argument_group("tex2kor")
     tex2kor.add_argument("--sentences", metavar="N", type=positive, help="in a window (default: 2)")

@@ -16,12 +16,13 @@ from fairseq_coref.prepared.subset import Subset
 
 
 class PassageDataset(FairseqDataset):
-    """Documents or parts of them, for a model that reads their words itself."""
+    """For a model that reads words itself. A sample is one text, under one or more schemes."""
 
-    def __init__(self, passages: Sequence[Document], training: bool) -> None:
-        self.passages = passages
+    def __init__(self, groups: Sequence[Sequence[Document]], training: bool) -> None:
+        self.groups = groups
+        self.passages = [group[0] for group in groups]
         self.training = training
-        self.sizes = [len(passage.words) for passage in passages]
+        self.sizes = [len(passage.words) for passage in self.passages]
 
     def __len__(self) -> int:
         return len(self.passages)
@@ -36,14 +37,22 @@ class PassageDataset(FairseqDataset):
 
     def ordered_indices(self) -> NDArray[np.int64]:
         """By length, so that batches need little padding."""
-        chosen = np.random.permutation(sampled_up(self.passages)) if self.training else range(len(self))
+        chosen = (
+            np.random.permutation(sampled_up(self.passages)) if self.training else range(len(self))
+        )
         return np.array(sorted(chosen, key=self.num_tokens), dtype=np.int64)
 
     def filter_indices_by_size(self, indices: Any, max_sizes: Any) -> tuple[Any, list[int]]:
         return indices, []
 
-    def batch_by_size(self, indices: Any, max_tokens: int | None = None, **options: Any) -> Any:
-        return batch_without_skipping(indices, self.sizes, max_tokens, **options)
+    def batch_by_size(
+        self,
+        indices: Any,
+        max_tokens: int | None = None,
+        max_sentences: int | None = None,
+        **_: Any,
+    ) -> Any:
+        return batch_without_skipping(indices, self.sizes, max_tokens, max_sentences)
 
     def collater(self, indices: Sequence[int]) -> dict[str, Any]:
         if not indices:
@@ -52,7 +61,7 @@ class PassageDataset(FairseqDataset):
             "id": torch.tensor(indices),
             "nsentences": len(indices),
             "ntokens": sum(self.sizes[index] for index in indices),
-            "passages": [self.passages[index] for index in indices],
+            "passages": [passage for index in indices for passage in self.groups[index]],
         }
 
 
@@ -62,7 +71,7 @@ class WindowDataset(PassageDataset):
     def __init__(
         self, subset: Subset, source: SourceDictionary, tags: TagDictionary, training: bool = False
     ) -> None:
-        super().__init__(list(subset.passages()), training)
+        super().__init__([[passage] for passage in subset.passages()], training)
         self.subset = subset
         self.tag_dictionary = tags
         self.sources = [source.encode(example.pieces) for example in subset.examples]
@@ -79,7 +88,9 @@ class WindowDataset(PassageDataset):
         shifted = data_utils.collate_tokens(targets, tags.pad(), move_eos_to_beginning=True)
         return super().collater(indices) | {
             "net_input": {
-                "src_tokens": data_utils.collate_tokens([self.sources[i] for i in indices], tags.pad()),
+                "src_tokens": data_utils.collate_tokens(
+                    [self.sources[i] for i in indices], tags.pad()
+                ),
                 "src_lengths": torch.tensor([self.sizes[index] for index in indices]),
                 "prev_output_tokens": tags.known_only(shifted),
             },

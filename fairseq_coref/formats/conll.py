@@ -63,9 +63,7 @@ def _up_to_tag(lines: Sequence[str]) -> list[list[str]]:
     if all(not re.search("[()]", row[n - 1]) for row, n in zip(rows, filled, strict=True)):
         return [row[: n + 1] for row, n in zip(rows, filled, strict=True)]
     widest = max(filled)
-    return [
-        row[: widest if len(row) >= widest else n] for row, n in zip(rows, filled, strict=True)
-    ]
+    return [row[: widest if len(row) >= widest else n] for row, n in zip(rows, filled, strict=True)]
 
 
 def _filled_width(row: Sequence[str]) -> int:

@@ -37,7 +37,9 @@ class BracketMasks(nn.Module):
     def __init__(self, dictionary: TagDictionary) -> None:
         super().__init__()
         self.eos, self.specials = dictionary.eos(), dictionary.nspecial
-        tags = [()] * self.specials + [parse_tag(tag) for tag in dictionary.symbols[self.specials :]]
+        tags = [()] * self.specials + [
+            parse_tag(tag) for tag in dictionary.symbols[self.specials :]
+        ]
         labels = sorted({bracket.label for tag in tags for bracket in tag})
         column = {label: number for number, label in enumerate(labels, 1)}
         effects = pad_sequence([_effects(tag, column) for tag in tags], batch_first=True)
@@ -69,7 +71,9 @@ class BracketMasks(nn.Module):
         unmet = nn.functional.embedding_bag(
             self.needs, lacking.flatten(1).T.float().contiguous(), mode="sum"
         ).T
-        allowed = (unmet == 0) & (~self.opens | (starts_word == 1)) & (~self.closes | (ends_word == 1))
+        allowed = (
+            (unmet == 0) & (~self.opens | (starts_word == 1)) & (~self.closes | (ends_word == 1))
+        )
 
         # What stays open must be closable: one bracket on each word left, or all by one tag.
         crowded = open_counts.sum(1, keepdim=True) + self.changes.sum(1) > words_left

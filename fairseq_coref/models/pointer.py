@@ -1,8 +1,9 @@
 """The pointer network as a fairseq model."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,7 @@ from fairseq_coref.errors import InputError
 from fairseq_coref.networks.settings import DEFAULT_ENCODER, PointerSettings
 from fairseq_coref.optim.two_rate_adam import mark_as_encoder
 from fairseq_coref.prepared.sampling import CHUNK_WORDS, training_chunks
+from fairseq_coref.windows import even_chunks, passages
 
 if TYPE_CHECKING:
     from fairseq_coref.networks.pointer import PointerNetwork
@@ -30,6 +32,7 @@ class PointerConfig(FairseqDataclass):
     adapter_rank: int = field(
         default=0, metadata={"help": "train low-rank adapters, not the whole encoder"}
     )
+    frozen_layers: int = field(default=0, metadata={"help": "lowest layers that do not learn"})
     init_model: str = field(
         default="", metadata={"help": "model folder to start from; its settings replace these"}
     )
@@ -39,7 +42,9 @@ class PointerConfig(FairseqDataclass):
     max_mention_width: int = field(
         default=PointerSettings.max_mention_width, metadata={"help": "words in the widest mention"}
     )
-    dropout: float = field(default=PointerSettings.dropout, metadata={"help": "outside the encoder"})
+    dropout: float = field(
+        default=PointerSettings.dropout, metadata={"help": "outside the encoder"}
+    )
 
 
 @register_model("pointer", dataclass=PointerConfig)
@@ -48,6 +53,7 @@ class PointerModel(BaseFairseqModel):
         super().__init__()
         self.network = network
         self.chunk_words = chunk_words
+        self._validated: dict[int, Tensor] = {}
         mark_as_encoder(network.encoder.transformer)
 
     @classmethod
@@ -55,8 +61,11 @@ class PointerModel(BaseFairseqModel):
         # Imported here, so that tex2kor does not wait for transformers.
         from fairseq_coref.networks.pointer_folder import load_pointer, new_pointer
 
-        if cfg.chunk_words < 1 or cfg.max_mention_width < 1 or cfg.adapter_rank < 0:
-            raise InputError("--chunk-words, --max-mention-width and --adapter-rank must be positive.")
+        if (
+            min(cfg.chunk_words - 1, cfg.max_mention_width - 1, cfg.adapter_rank, cfg.frozen_layers)
+            < 0
+        ):
+            raise InputError("the sizes of a pointer model must be positive.")
         if cfg.init_model:
             network = load_pointer(Path(cfg.init_model))
             network.adopt_schemes(task.schemes)
@@ -65,6 +74,7 @@ class PointerModel(BaseFairseqModel):
                 encoder=cfg.encoder,
                 revision=cfg.encoder_revision or None,
                 adapter_rank=cfg.adapter_rank,
+                frozen_layers=cfg.frozen_layers,
                 schemes=task.schemes,
                 max_mention_width=cfg.max_mention_width,
                 dropout=cfg.dropout,
@@ -73,7 +83,7 @@ class PointerModel(BaseFairseqModel):
         network.encoder.mixed_precision = not task.cfg.full_precision
         return cls(network, cfg.chunk_words)
 
-    def training_passages(self, documents: Sequence[Document]) -> list[Document]:
+    def training_passages(self, documents: Sequence[Document]) -> list[tuple[Document, ...]]:
         limit = self.network.settings.max_mention_width
         if wide := sum(m.end - m.start >= limit for d in documents for m in d.mentions):
             logger.warning(
@@ -82,16 +92,32 @@ class PointerModel(BaseFairseqModel):
                 wide,
                 limit,
             )
+        self.network.encoder.remember_frozen_layers()
         return training_chunks(documents, self.chunk_words)
 
-    def forward(self, passages: Sequence[Document]) -> tuple[Tensor, Tensor]:
+    def forward(self, batch: Sequence[Document]) -> tuple[Tensor, Tensor]:
         """The mention loss and the link loss."""
-        # Training passages are chunks already, but validation's are whole.
-        chunks = passages if self.training else training_chunks(passages, self.chunk_words)
-        mentions, links = torch.stack([torch.stack(self.network(chunk)) for chunk in chunks]).sum(0)
+        encoded = self._encode_chunks(batch) if self.training else self._encode_whole(batch)
+        losses = [torch.stack(self.network(chunk, words)) for chunk, words in encoded]
+        mentions, links = torch.stack(losses).sum(0)
         return mentions, links
+
+    def _encode_chunks(self, chunks: Sequence[Document]) -> Iterator[tuple[Document, Tensor]]:
+        for _, same_text in groupby(chunks, key=lambda chunk: chunk.sentences):
+            group = list(same_text)
+            readings = list(self.network.encoder.read(group[0]))
+            yield from ((chunk, self.network.encode(chunk, readings)) for chunk in group)
+
+    def _encode_whole(self, documents: Sequence[Document]) -> Iterator[tuple[Document, Tensor]]:
+        """In validation, a document is encoded once, for its loss and for `predict` after it."""
+        self._validated = {id(document): self.network.encode(document) for document in documents}
+        for document in documents:
+            ranges = even_chunks(document, self.chunk_words)
+            words = self._validated[id(document)].split([len(chunk) for chunk in ranges])
+            yield from zip(passages(document, ranges), words, strict=True)
 
     def predict(self, passage: Document, scheme: str | None, given: bool) -> tuple[Entity, ...]:
         """Follow `scheme`, or else the passage's own where the model has a choice."""
         own = passage.scheme if len(self.network.settings.schemes) > 1 else None
-        return self.network.predict(replace(passage, scheme=scheme or own), given)
+        words = None if scheme else self._validated.pop(id(passage), None)
+        return self.network.predict(replace(passage, scheme=scheme or own), given, words)

@@ -56,7 +56,9 @@ class AntecedentScorer(nn.Module):
         rows = torch.arange(len(best), device=best.device)[:, None]
         one_hot = kept.new_zeros(*best.shape, CATEGORIES).scatter_(-1, categories[rows, best], 1.0)
         other_term, other_factor = nn.functional.embedding(best, other).chunk(2, -1)
-        hidden = own_term[:, None] + other_term + self.pair_input(own_factor[:, None] * other_factor)
+        hidden = (
+            own_term[:, None] + other_term + self.pair_input(own_factor[:, None] * other_factor)
+        )
         hidden = hidden + self.pair_features(torch.cat([one_hot, measures[rows, best]], -1))
         return AntecedentScores(coarse, best, kept + self.pair_network(hidden)[..., 0])
 

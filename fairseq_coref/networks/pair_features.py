@@ -50,7 +50,9 @@ class PairFeatures(nn.Module):
         speakers = ((speaker >= 0) & (other_speaker >= 0)) * (1 + (speaker == other_speaker))
         gap = start - other_end
         nesting = torch.where(end <= other_end, 3, (gap <= 2).long() + (gap <= 1).long())
-        kinds = torch.cat([distances.minimum(self.farthest), torch.stack([speakers, nesting], -1)], -1)
+        kinds = torch.cat(
+            [distances.minimum(self.farthest), torch.stack([speakers, nesting], -1)], -1
+        )
         return kinds + kinds.new_tensor((0, *_KINDS[:-1])).cumsum(0)
 
 

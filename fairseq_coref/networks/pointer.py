@@ -1,6 +1,6 @@
 """The pointer network: find the mentions, and let each point to its antecedent."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from fairseq_coref.networks.mention_finder import MentionFinder, choose_mentions
 from fairseq_coref.networks.mentions import MentionEncoder
 from fairseq_coref.networks.pretrained import Pretrained
 from fairseq_coref.networks.settings import PointerSettings
-from fairseq_coref.networks.word_encoder import WordEncoder
+from fairseq_coref.networks.word_encoder import Reading, WordEncoder
 
 _MENTION_THRESHOLD = 0.0
 _COARSE_WEIGHT = 0.3
@@ -36,9 +36,10 @@ class PointerNetwork(nn.Module):
         self.mentions = MentionEncoder(settings)
         self.scorer = AntecedentScorer(settings)
 
-    def _encode(self, document: Document) -> tuple[Tensor, WordFacts]:
-        words = self.encoder(document, self.scheme_index(document.scheme))
-        return words, word_facts(document, words.device)
+    def encode(self, document: Document, readings: Iterable[Reading] | None = None) -> Tensor:
+        """[words, word_size]. `readings` are the encoder's, where they are known already."""
+        scheme = self.scheme_index(document.scheme)
+        return self.encoder(readings or self.encoder.read(document), scheme)
 
     def scheme_index(self, scheme: str | None) -> int:
         schemes = self.settings.schemes
@@ -54,9 +55,9 @@ class PointerNetwork(nn.Module):
         self.encoder.schemes = nn.Embedding.from_pretrained(vectors, freeze=False)
         self.settings = replace(self.settings, schemes=schemes)
 
-    def forward(self, document: Document) -> TrainingLoss:
-        """The summed losses on an annotated passage."""
-        words, facts = self._encode(document)
+    def forward(self, document: Document, words: Tensor) -> TrainingLoss:
+        """The summed losses on an annotated passage, from its `encode`d words."""
+        facts = word_facts(document, words.device)
         blocks = self.finder(words, facts.sentence)
         spans, logits = (torch.cat(parts) for parts in zip(*blocks, strict=True))
         entity_of = {
@@ -91,11 +92,14 @@ class PointerNetwork(nn.Module):
         return fine + _COARSE_WEIGHT * marginal_loss(scores.coarse, corefer)
 
     @torch.no_grad()
-    def predict(self, document: Document, given_mentions: bool = False) -> tuple[Entity, ...]:
+    def predict(
+        self, document: Document, given_mentions: bool = False, words: Tensor | None = None
+    ) -> tuple[Entity, ...]:
         """The entities of a document of any length. Its own are read only for given mentions."""
         if not document.words:
             return ()
-        words, facts = self._encode(document)
+        words = self.encode(document) if words is None else words
+        facts = word_facts(document, words.device)
         mentions = document.mentions if given_mentions else self._find(words, facts)
         return in_order(
             [mentions[i] for i in entity] for entity in self._link(words, facts, mentions)

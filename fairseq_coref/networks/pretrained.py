@@ -24,7 +24,9 @@ def load_pretrained(name: str, revision: str | None = None, weights: bool = True
         if Path(name).is_dir():
             revision = None
         else:
-            revision = extract_commit_hash(cached_file(name, "config.json", revision=revision), None)
+            revision = extract_commit_hash(
+                cached_file(name, "config.json", revision=revision), None
+            )
         options = {"revision": revision, "trust_remote_code": False}
         config = AutoConfig.from_pretrained(name, **options)
         if config.is_encoder_decoder:

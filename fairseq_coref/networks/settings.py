@@ -10,6 +10,7 @@ class PointerSettings:
     encoder: str = DEFAULT_ENCODER
     revision: str | None = None
     adapter_rank: int = 0  # 0 fine-tunes the whole encoder
+    frozen_layers: int = 0  # the lowest, which get neither gradients nor adapters
     schemes: tuple[str, ...] = ("default",)
     segment_length: int = 512  # subwords that the encoder reads at once
     word_size: int = 384

@@ -1,6 +1,8 @@
 """One vector per word, from a pretrained encoder."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -10,6 +12,7 @@ from fairseq_coref.document import Document
 from fairseq_coref.networks.inputs import CUE_KINDS, Segment, split_into_segments
 from fairseq_coref.networks.pretrained import Pretrained
 from fairseq_coref.networks.settings import PointerSettings
+from fairseq_coref.networks.trainable_parts import FrozenMemory, choose_trainable
 
 _SEGMENTS_AT_ONCE_ON_GPU = 16
 
@@ -21,6 +24,13 @@ def has_bf16(device: torch.device) -> bool:
     return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
 
 
+class Reading(NamedTuple):
+    """The encoder's view of a segment, which is the same under every annotation scheme."""
+
+    words: Tensor  # [words, encoder size]
+    cues: Tensor  # [words]
+
+
 class WordEncoder(nn.Module):
     def __init__(self, pretrained: Pretrained, settings: PointerSettings) -> None:
         super().__init__()
@@ -30,69 +40,74 @@ class WordEncoder(nn.Module):
         config = self.transformer.config
         # RoBERTa's first two positions are not for text.
         self.segment_length = min(settings.segment_length, config.max_position_embeddings - 2)
-        # A corpus has few of the vocabulary's words; moving those would strand the rest.
-        self.transformer.get_input_embeddings().requires_grad_(False)
-        if settings.adapter_rank:
-            _add_adapters(self.transformer, settings.adapter_rank)
+        self._frozen_layers = frozen = settings.frozen_layers
+        self._memory: FrozenMemory | None = None
+        choose_trainable(self.transformer, frozen, settings.adapter_rank)
 
         size = settings.word_size
-        self.input_cues = nn.Embedding(CUE_KINDS, config.hidden_size, padding_idx=0)
-        self.layer_weights = nn.Parameter(torch.zeros(config.num_hidden_layers))
+        # Cues at the input would need gradients through the frozen layers.
+        self.input_cues = None if frozen else _zeros(CUE_KINDS, config.hidden_size)
+        self.layer_weights = nn.Parameter(
+            torch.zeros(config.num_hidden_layers - max(0, frozen - 1))
+        )
         self.project = nn.Linear(config.hidden_size, size)
-        self.output_cues = nn.Embedding(CUE_KINDS, size)
-        self.schemes = nn.Embedding(len(settings.schemes), size)
-        for table in (self.input_cues, self.output_cues, self.schemes):
-            nn.init.zeros_(table.weight)
+        self.output_cues = _zeros(CUE_KINDS, size)
+        self.schemes = _zeros(len(settings.schemes), size)
         self.context = nn.LSTM(size, size // 2, bidirectional=True)
         self.norm = nn.LayerNorm(size)
         self.dropout = nn.Dropout(settings.dropout)
 
-    def forward(self, document: Document, scheme: int) -> Tensor:
-        """[words, word_size]"""
-        segments = list(split_into_segments(document, self.tokenizer, self.segment_length))
+    def remember_frozen_layers(self) -> None:
+        """For training, which reads the same texts again and again."""
+        if self._frozen_layers:
+            self._memory = FrozenMemory(self.transformer, self._frozen_layers)
+
+    def read(self, document: Document) -> Iterator[Reading]:
+        segments = split_into_segments(document, self.tokenizer, self.segment_length)
         device = self.layer_weights.device
         # On a CPU batches are no faster, and one segment at a time needs no padding.
         step = 1 if device.type == "cpu" else _SEGMENTS_AT_ONCE_ON_GPU
-        vectors = []
-        for first in range(0, len(segments), step):
-            batch = segments[first : first + step]
-            for segment, states in zip(batch, self._read(batch, device), strict=True):
-                vectors.append(self._pool(segment, states, scheme))
-        return torch.cat(vectors)
+        while batch := list(islice(segments, step)):
+            for segment, states in zip(batch, self._mix_layers(batch, device), strict=True):
+                word_of = segment.word_of.to(device)
+                sums = states.new_zeros(len(segment.cues) + 1, states.shape[-1])
+                sums = sums.index_add(0, word_of, states[: len(word_of)])
+                yield Reading((sums / word_of.bincount()[:, None])[1:], segment.cues.to(device))
 
-    def _read(self, batch: Sequence[Segment], device: torch.device) -> Tensor:
+    def _mix_layers(self, batch: Sequence[Segment], device: torch.device) -> Tensor:
         """[segments, subwords, encoder size]: a learned mix of the encoder's layers."""
 
         def padded(rows: list[Tensor], value: int = 0) -> Tensor:
             return pad_sequence(rows, batch_first=True, padding_value=value).to(device)
 
         subwords = padded([s.subwords for s in batch], self.tokenizer.pad_token_id)
-        cues = padded([nn.functional.pad(s.cues, (1, 0))[s.word_of] for s in batch])
         mask = padded([torch.ones_like(s.subwords) for s in batch])
-        embedded = self.transformer.get_input_embeddings()(subwords) + 0.1 * self.input_cues(cues)
+        embedded = self.transformer.get_input_embeddings()(subwords)
+        if self.input_cues:
+            cues = padded([nn.functional.pad(s.cues, (1, 0))[s.word_of] for s in batch])
+            embedded = embedded + 0.1 * self.input_cues(cues)  # slow to grow past the words
+        if self._memory and device.type == "cpu":
+            self._memory.key = subwords.numpy().tobytes()
         with torch.autocast(
             device.type, torch.bfloat16, enabled=self.mixed_precision and has_bf16(device)
         ):
             layers = self.transformer(
                 inputs_embeds=embedded, attention_mask=mask, output_hidden_states=True
-            ).hidden_states[1:]
-        shares = (5 * self.layer_weights).softmax(0)
+            ).hidden_states[-len(self.layer_weights) :]
+        shares = (5 * self.layer_weights).softmax(0)  # quick to move in a short run
         size = layers[0].shape[-1:]
         normed = torch.stack([nn.functional.layer_norm(layer.float(), size) for layer in layers])
         return nn.functional.layer_norm(torch.tensordot(shares, normed, 1), size)
 
-    def _pool(self, segment: Segment, states: Tensor, scheme: int) -> Tensor:
-        word_of = segment.word_of.to(states.device)
-        sums = states.new_zeros(len(segment.cues) + 1, states.shape[-1])
-        means = sums.index_add(0, word_of, states[: len(word_of)]) / word_of.bincount()[:, None]
-        words = self.project(self.dropout(means[1:]))
-        words = words + self.output_cues(segment.cues.to(states.device))
-        words = words + self.schemes.weight[scheme]
-        return self.norm(words + self.context(words)[0])
+    def forward(self, readings: Iterable[Reading], scheme: int) -> Tensor:
+        """[words, word_size]"""
+        vectors = []
+        for reading in readings:
+            words = self.project(self.dropout(reading.words))
+            words = words + self.output_cues(reading.cues) + self.schemes.weight[scheme]
+            vectors.append(self.norm(words + self.context(words)[0]))
+        return torch.cat(vectors)
 
 
-def _add_adapters(transformer: nn.Module, rank: int) -> None:
-    from peft import LoraConfig, inject_adapter_in_model
-
-    config = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules="all-linear")
-    inject_adapter_in_model(config, transformer)
+def _zeros(rows: int, size: int) -> nn.Embedding:
+    return nn.Embedding.from_pretrained(torch.zeros(rows, size), freeze=False)

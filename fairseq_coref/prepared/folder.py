@@ -53,7 +53,9 @@ class PreparedData:
         with reported_as_damaged(self.folder):
             documents = list(map(stored_document.from_json, self._rows(f"{name}.documents")))
             examples = [
-                Example(r["document"], Window(*r["sentences"]), r["pieces"], r["lengths"], r["tags"])
+                Example(
+                    r["document"], Window(*r["sentences"]), r["pieces"], r["lengths"], r["tags"]
+                )
                 for r in self._rows(f"{name}.windows")
             ]
         return Subset(name, documents, examples)
@@ -64,7 +66,13 @@ class PreparedData:
 
 def check_replaceable(folder: Path) -> None:
     """Only earlier data is ever overwritten, and only while nothing else is kept in it."""
-    ours = ("manifest.json", "dict.*.txt", "bpe.codes", "*.documents.jsonl.gz", "*.windows.jsonl.gz")
+    ours = (
+        "manifest.json",
+        "dict.*.txt",
+        "bpe.codes",
+        "*.documents.jsonl.gz",
+        "*.windows.jsonl.gz",
+    )
     if folder.is_file():
         raise InputError(f"{folder} is a file. Give --out a folder.")
     for entry in folder.iterdir() if folder.exists() else ():

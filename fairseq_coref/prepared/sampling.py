@@ -3,7 +3,7 @@
 import math
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 
 from fairseq_coref.document import Document
 from fairseq_coref.windows import even_chunks, passages
@@ -11,9 +11,21 @@ from fairseq_coref.windows import even_chunks, passages
 CHUNK_WORDS = 1200
 
 
-def training_chunks(documents: Iterable[Document], words: int) -> list[Document]:
-    """All of every document, in passages short enough to train on."""
-    return [chunk for d in documents for chunk in passages(d, even_chunks(d, words))]
+def training_chunks(documents: Iterable[Document], words: int) -> list[tuple[Document, ...]]:
+    """All of every document, in passages short enough to train on.
+
+    Passages that are one text under several schemes come together, to be encoded once.
+    """
+    groups: list[list[Document]] = []
+    latest: dict[Hashable, list[Document]] = {}
+    for document in documents:
+        for chunk in passages(document, even_chunks(document, words)):
+            group = latest.get(chunk.sentences)
+            if group is None or any(other.scheme == chunk.scheme for other in group):
+                group = latest[chunk.sentences] = []
+                groups.append(group)
+            group.append(chunk)
+    return list(map(tuple, groups))
 
 
 def sampled_up(documents: Sequence[Document]) -> list[int]:

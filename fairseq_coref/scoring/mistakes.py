@@ -56,7 +56,10 @@ def _of_mentions(matching: Matching, key: Document, response: Document) -> Itera
     }
     near = best_assignment(overlaps)
     for i, j in near:
-        both = Sighting("key", key, missed[i].mention), Sighting("response", response, extra[j].mention)
+        both = (
+            Sighting("key", key, missed[i].mention),
+            Sighting("response", response, extra[j].mention),
+        )
         yield Mistake("wrong_boundaries", 1, both)
     for placed in _without(missed, {i for i, _ in near}):
         yield Mistake("missed_mentions", 1, (Sighting("key", key, placed.mention),))
@@ -73,7 +76,10 @@ def _of_entities(matching: Matching, key: Document) -> Iterator[Mistake]:
     cells = defaultdict(list)
     for i, j in sorted(matching.pairs):
         cells[matching.key[i].entity, matching.response[j].entity].append(matching.key[i].mention)
-    for side, kind, role in ((0, "split_entities", "apart from"), (1, "fused_entities", "joined to")):
+    for side, kind, role in (
+        (0, "split_entities", "apart from"),
+        (1, "fused_entities", "joined to"),
+    ):
         parts = defaultdict(list)
         for entities, mentions in cells.items():
             parts[entities[side]].append(mentions)

@@ -52,7 +52,10 @@ class CorefTask(FairseqTask):
             raise InputError("a higher conll is better: add --maximize-best-checkpoint-metric.")
         self.data = PreparedData.open(Path(cfg.data))
         vocabulary = self.data.encoding.vocabulary
-        self._source, self._tags = SourceDictionary(vocabulary.source), TagDictionary(vocabulary.tags)
+        self._source, self._tags = (
+            SourceDictionary(vocabulary.source),
+            TagDictionary(vocabulary.tags),
+        )
         self.schemes = self.data.schemes
         self.trained_vocabulary = vocabulary.fingerprint
         self._is_training = True

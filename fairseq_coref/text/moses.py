@@ -7,9 +7,7 @@ from typing import NamedTuple
 from sacremoses import MosesTokenizer
 
 # Written without their last full stop. Moses keeps those with an inner one (K.a., e.a.) anyway.
-_BASQUE_ABBREVIATIONS = (
-    "adib and arg art etab etorb h.d ik jn lib or orr tel zenb zk"
-)
+_BASQUE_ABBREVIATIONS = "adib and arg art etab etorb h.d ik jn lib or orr tel zenb zk"
 _STAND_IN = "x"
 
 

@@ -33,7 +33,9 @@ class _Monitor(logging.Handler):
 
     def _step(self, stats: dict[str, Any]) -> None:
         self.losses.append(float(stats["loss"]))
-        self.display.update(int(stats["num_updates"]), f"epoch {stats['epoch']} of {self.plan.epochs}")
+        self.display.update(
+            int(stats["num_updates"]), f"epoch {stats['epoch']} of {self.plan.epochs}"
+        )
 
     def _validated(self, stats: dict[str, Any]) -> None:
         point = {name: float(stats[name]) for name in _DEV_STATISTICS}

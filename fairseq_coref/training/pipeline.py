@@ -32,7 +32,9 @@ def train(
     _check_annotated(subsets)
     if "valid" not in subsets:
         kept, held = hold_out(subsets["train"], request.seed)
-        subsets = {"train": kept, "valid": held} | {k: v for k, v in subsets.items() if k != "train"}
+        subsets = {"train": kept, "valid": held} | {
+            k: v for k, v in subsets.items() if k != "train"
+        }
         logger.info("No --valid: holding out %d of the training documents.", len(held))
 
     with open_run(out, request.identity(subsets)) as run:
@@ -51,7 +53,7 @@ def train(
             return _evaluate(out, subsets)
 
         with whole_folder(out) as draft:
-            _export(run, draft)
+            _export(run, draft, request.compact)
             scores = _evaluate(draft, subsets)
             shutil.copyfile(run.curve, draft / CURVE)
             card = card_lines(read_config(draft), subsets, scores, [command, plan.command])
@@ -99,7 +101,7 @@ def _run_fairseq(run: RunFolder, plan: Plan) -> None:
         cli_main()
 
 
-def _export(run: RunFolder, folder: Path) -> None:
+def _export(run: RunFolder, folder: Path, compact: bool) -> None:
     from fairseq.checkpoint_utils import load_model_ensemble_and_task
 
     import fairseq_coref.tasks.coref  # noqa: F401
@@ -110,6 +112,8 @@ def _export(run: RunFolder, folder: Path) -> None:
     if not best.is_file():
         raise InputError(f"{best}: missing. Did a flag after -- turn validation or saving off?")
     (model,), _, task = load_model_ensemble_and_task([str(best)])
+    if compact:
+        model.half()
     if isinstance(model, PointerModel):
         from fairseq_coref.networks.pointer_folder import save_pointer
 

@@ -31,7 +31,6 @@ def plan_training(request: Request, data: PreparedData, checkpoints: Path) -> Pl
     flags |= {
         "max-epoch": epochs,
         "seed": request.seed,
-        "required-batch-size-multiple": 1,
         "best-checkpoint-metric": "conll",
         "maximize-best-checkpoint-metric": None,
         "save-dir": checkpoints,
@@ -50,10 +49,10 @@ def plan_training(request: Request, data: PreparedData, checkpoints: Path) -> Pl
 
 
 def _pointer(request: Request, data: PreparedData) -> tuple[dict[str, Any], int, int]:
-    chunks = training_chunks(data.subset("train").passages(), CHUNK_WORDS)
+    chunks = [first for first, *_ in training_chunks(data.subset("train").passages(), CHUNK_WORDS)]
     samples = len(sampled_up(chunks))
     # Short documents are batched, but never so that a small corpus is left with few updates.
-    batch = max(1, min(400 * len(chunks) // data.sizes["train"]["words"], samples // 50))
+    batch = max(1, min(400 * len(chunks) // sum(len(c.words) for c in chunks), samples // 50))
     per_epoch = math.ceil(samples / batch)
     epochs = request.epochs or min(40, max(5, math.ceil(_WANTED_UPDATES / per_epoch)))
     model_flags, encoder_rate = _encoder_choice(request)
@@ -89,6 +88,7 @@ def _encoder_choice(request: Request) -> tuple[dict[str, Any], float]:
         flags = {"encoder": Path(name).resolve() if Path(name).is_dir() else name}
         flags |= {"encoder-revision": pretrained.revision} if pretrained.revision else {}
         flags |= {"adapter-rank": rank} if rank else {}
+        flags |= {"frozen-layers": request.frozen_layers} if request.frozen_layers else {}
     # Wider encoders need smaller steps: 5e-5 at base size.
     full_rate = _SMALL_ENCODER_RATE * min(1, _SMALL_ENCODER_SIZE / config.hidden_size) ** 2
     return flags, _ADAPTER_RATE if rank else full_rate
@@ -100,5 +100,11 @@ def _tex2kor(request: Request, data: PreparedData) -> tuple[dict[str, Any], int,
     flags: dict[str, Any] = {"arch": "tex2kor"}
     if request.init:
         flags["init-model"] = Path(request.init).resolve()
-    flags |= {"optimizer": "adam", "lr": 5e-4, "clip-norm": 1.0, "batch-size": batch, "patience": 10}
+    flags |= {
+        "optimizer": "adam",
+        "lr": 5e-4,
+        "clip-norm": 1.0,
+        "batch-size": batch,
+        "patience": 10,
+    }
     return flags, request.epochs or 100, math.ceil(samples / batch)

@@ -19,11 +19,13 @@ class Request:
     arch: str | None = None
     encoder: str | None = None
     adapter_rank: int | None = None
+    frozen_layers: int | None = None
     init: str | None = None
     epochs: int | None = None
     seed: int = 1
     sentences: int | None = None
     bpe: int | None = None
+    compact: bool = False
     fairseq_flags: tuple[str, ...] = ()
 
     def architecture(self) -> str:
@@ -33,10 +35,14 @@ class Request:
             config = read_config(Path(self.init))
             arch = config.arch
             inherited = config.settings | {"arch": arch}
-            for name in ("arch", "encoder", "adapter_rank", "sentences", "bpe"):
+            for name in ("arch", "encoder", "adapter_rank", "frozen_layers", "sentences", "bpe"):
                 if getattr(self, name) not in (None, inherited.get(name)):
                     raise InputError(f"{_flag(name)} comes from the --init model. Leave it out.")
-        for name in ("sentences", "bpe") if arch == "pointer" else ("encoder", "adapter_rank"):
+        for name in (
+            ("sentences", "bpe")
+            if arch == "pointer"
+            else ("encoder", "adapter_rank", "frozen_layers")
+        ):
             if getattr(self, name) is not None:
                 raise InputError(f"{_flag(name)} does not apply to --arch {arch}.")
         return arch
@@ -49,6 +55,7 @@ class Request:
                 words = [[word[:3] for word in sentence] for sentence in document.sentences]
                 data.update(json.dumps([name, document.scheme, words, document.entities]).encode())
         identity = asdict(self) | {"fairseq_flags": list(self.fairseq_flags)}
+        del identity["compact"]  # only storing the result depends on it
         if self.init:
             with (Path(self.init) / WEIGHTS).open("rb") as weights:
                 identity["init"] = hashlib.file_digest(weights, "sha256").hexdigest()

@@ -58,10 +58,16 @@ def open_run(model: Path, identity: dict[str, Any]) -> Iterator[RunFolder]:
         versions.check_stamp(run.record, versions.RUN, folder / "run.json")
     elif folder.exists() and any(entry.name != "lock" for entry in folder.iterdir()):
         raise InputError(f"{folder}: is in the way of this run's files. Choose another --out.")
-    if model.exists() and not run.record.get("trained") and (model.is_file() or any(model.iterdir())):
+    if (
+        model.exists()
+        and not run.record.get("trained")
+        and (model.is_file() or any(model.iterdir()))
+    ):
         raise InputError(f"{model}: exists already. Remove it, or choose another --out.")
     if run.plan and run.record["identity"] != identity:
-        changed = [key for key, value in identity.items() if run.record["identity"].get(key) != value]
+        changed = [
+            key for key, value in identity.items() if run.record["identity"].get(key) != value
+        ]
         raise InputError(
             f"{folder}: holds a run with other {' and '.join(changed).replace('_', ' ')}. Repeat "
             "its command to resume it, remove the folder to start anew, or choose another --out."

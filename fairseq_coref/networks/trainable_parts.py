@@ -1,0 +1,65 @@
+"""Choose what learns in a pretrained encoder, and skip the work of what does not."""
+
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import Any
+
+from torch import Tensor, nn
+
+from fairseq_coref.errors import InputError
+
+_MEMORY_BYTES = 2 * 2**30
+
+
+def _layers(transformer: Any) -> nn.ModuleList:
+    depth = transformer.config.num_hidden_layers
+    for module in transformer.modules():
+        if isinstance(module, nn.ModuleList) and len(module) == depth:
+            return module
+    raise InputError(
+        "this encoder's layers cannot be told apart, so none can be frozen or adapted."
+    )
+
+
+def choose_trainable(transformer: Any, frozen_layers: int, adapter_rank: int) -> None:
+    # A corpus has few of the vocabulary's words; moving those would strand the rest.
+    transformer.get_input_embeddings().requires_grad_(False)
+    if not frozen_layers and not adapter_rank:
+        return
+    layers = _layers(transformer)
+    if frozen_layers >= len(layers):
+        raise InputError(f"--frozen-layers must be below {len(layers)}, the encoder's depth.")
+    upper = set(layers[frozen_layers:].modules())
+    for module in transformer.modules():
+        if frozen_layers and module not in upper:
+            for parameter in module.parameters(recurse=False):
+                parameter.requires_grad_(False)
+            if isinstance(module, nn.Dropout):
+                module.p = 0.0  # so that a text always gives the same output, to be remembered
+    if adapter_rank:
+        from peft import LoraConfig, inject_adapter_in_model
+
+        modules = transformer.named_modules()
+        names = [name for name, m in modules if m in upper and isinstance(m, nn.Linear)]
+        config = LoraConfig(r=adapter_rank, lora_alpha=2 * adapter_rank, target_modules=names)
+        inject_adapter_in_model(config, transformer)
+
+
+class FrozenMemory:
+    """Runs the frozen layers once for each `key`, while memory lasts, rather than every epoch."""
+
+    def __init__(self, transformer: Any, frozen_layers: int) -> None:
+        self.key: Hashable = None
+        self._outputs: dict[Hashable, Tensor] = {}
+        self._room = _MEMORY_BYTES
+        for number, layer in enumerate(_layers(transformer)[:frozen_layers], 1):
+            layer.forward = partial(self._run, layer.forward, number == frozen_layers)
+
+    def _run(self, forward: Callable[..., Any], is_last: bool, *args: Any, **kwargs: Any) -> Any:
+        if self.key in self._outputs:
+            return self._outputs[self.key]
+        output = forward(*args, **kwargs)
+        if is_last and self.key and isinstance(output, Tensor) and output.nbytes <= self._room:
+            self._outputs[self.key] = output
+            self._room -= output.nbytes
+        return output
