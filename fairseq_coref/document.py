@@ -25,6 +25,7 @@ class Mention(NamedTuple):
     end: int
     gaps: tuple[int, ...] = ()  # positions that a discontinuous mention leaves out
     head: int | None = None
+    confidence: float | None = None  # of a predicted link to its entity
 
     @property
     def span(self) -> tuple[int, int, tuple[int, ...]]:
@@ -47,6 +48,7 @@ class Mention(NamedTuple):
             self.end + offset,
             tuple(gap + offset for gap in self.gaps),
             None if self.head is None else self.head + offset,
+            self.confidence,
         )
 
 

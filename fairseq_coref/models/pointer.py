@@ -92,6 +92,10 @@ class PointerModel(BaseFairseqModel):
                 wide,
                 limit,
             )
+        for index, scheme in enumerate(self.network.settings.schemes):
+            sizes = [len(e) for d in documents if d.scheme == scheme for e in d.entities]
+            # Corpora with no singletons by rule still have a few by accident.
+            self.network.marks_singletons[index] = sizes.count(1) >= 0.05 * len(sizes)
         self.network.encoder.remember_frozen_layers()
         return training_chunks(documents, self.chunk_words)
 
@@ -106,7 +110,10 @@ class PointerModel(BaseFairseqModel):
         for _, same_text in groupby(chunks, key=lambda chunk: chunk.sentences):
             group = list(same_text)
             readings = list(self.network.encoder.read(group[0]))
-            yield from ((chunk, self.network.encode(chunk, readings)) for chunk in group)
+            for chunk in group:
+                if not self.network.has_singletons(chunk.scheme):
+                    chunk = _with_singletons_of(group, chunk)
+                yield chunk, self.network.encode(chunk, readings)
 
     def _encode_whole(self, documents: Sequence[Document]) -> Iterator[tuple[Document, Tensor]]:
         """In validation, a document is encoded once, for its loss and for `predict` after it."""
@@ -121,3 +128,13 @@ class PointerModel(BaseFairseqModel):
         own = passage.scheme if len(self.network.settings.schemes) > 1 else None
         words = None if scheme else self._validated.pop(id(passage), None)
         return self.network.predict(replace(passage, scheme=scheme or own), given, words)
+
+
+def _with_singletons_of(same_text: Sequence[Document], chunk: Document) -> Document:
+    """Add the mentions that other schemes mark, as singletons.
+
+    Whether a phrase is mentioned again is for linking to tell. The finder cannot see that far.
+    """
+    marked = {mention.span for mention in chunk.mentions}
+    others = {m.span: m for other in same_text for m in other.mentions if m.span not in marked}
+    return chunk.with_entities([*chunk.entities, *([mention] for mention in others.values())])

@@ -18,6 +18,7 @@ class Linker:
         self.texts = texts
         self.entities: list[list[int]] = []
         self.entity_of: list[int] = []
+        self.confidences: list[float] = []  # of each mention's link, or of its being new
         self._indexed = 0
         self._latest_with_text: dict[tuple[int, ...], int] = {}
         self._latest_with_word: dict[int, dict[int, int]] = defaultdict(dict)
@@ -72,3 +73,4 @@ class Linker:
             self.entities.append([])
         self.entities[entity].append(mention)
         self.entity_of.append(entity)
+        self.confidences.append(min(1.0, support[entity]))

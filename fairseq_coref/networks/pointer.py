@@ -18,7 +18,6 @@ from fairseq_coref.networks.pretrained import Pretrained
 from fairseq_coref.networks.settings import PointerSettings
 from fairseq_coref.networks.word_encoder import Reading, WordEncoder
 
-_MENTION_THRESHOLD = 0.0
 _COARSE_WEIGHT = 0.3
 
 
@@ -28,6 +27,8 @@ class TrainingLoss(NamedTuple):
 
 
 class PointerNetwork(nn.Module):
+    marks_singletons: Tensor  # [schemes]
+
     def __init__(self, pretrained: Pretrained, settings: PointerSettings) -> None:
         super().__init__()
         self.settings = replace(settings, revision=pretrained.revision or settings.revision)
@@ -35,6 +36,7 @@ class PointerNetwork(nn.Module):
         self.finder = MentionFinder(settings)
         self.mentions = MentionEncoder(settings)
         self.scorer = AntecedentScorer(settings)
+        self.register_buffer("marks_singletons", torch.ones(len(settings.schemes), dtype=torch.bool))
 
     def encode(self, document: Document, readings: Iterable[Reading] | None = None) -> Tensor:
         """[words, word_size]. `readings` are the encoder's, where they are known already."""
@@ -53,7 +55,15 @@ class PointerNetwork(nn.Module):
         rows = [known.index(scheme) if scheme in known else 0 for scheme in schemes]
         vectors = self.encoder.schemes.weight.detach()[rows]
         self.encoder.schemes = nn.Embedding.from_pretrained(vectors, freeze=False)
+        self.marks_singletons = self.marks_singletons[rows]
         self.settings = replace(self.settings, schemes=schemes)
+
+    def has_singletons(self, scheme: str | None) -> bool:
+        return bool(self.marks_singletons[self.scheme_index(scheme)])
+
+    def _mention_threshold(self, scheme: str | None) -> float:
+        """Lower where only linked mentions count, as linking then has the last word."""
+        return 0.0 if self.has_singletons(scheme) else -1.0
 
     def forward(self, document: Document, words: Tensor) -> TrainingLoss:
         """The summed losses on an annotated passage, from its `encode`d words."""
@@ -72,8 +82,9 @@ class PointerNetwork(nn.Module):
         )
         # The finder's likeliest mistakes are linked too, as they will be in prediction.
         wrong = logits.detach().masked_fill(is_gold, IMPOSSIBLE)
+        floor = self._mention_threshold(document.scheme) - 1
         top = wrong.topk(min(len(wrong), len(entity_of) // 4))
-        for start, end in spans[top.indices[top.values > -1]].tolist():
+        for start, end in spans[top.indices[top.values > floor]].tolist():
             entity_of[start, end] = -1
         return TrainingLoss(mention_loss, self._link_loss(words, facts, entity_of))
 
@@ -93,27 +104,39 @@ class PointerNetwork(nn.Module):
 
     @torch.no_grad()
     def predict(
-        self, document: Document, given_mentions: bool = False, words: Tensor | None = None
+        self,
+        document: Document,
+        given_mentions: bool = False,
+        words: Tensor | None = None,
+        all_singletons: bool = False,
     ) -> tuple[Entity, ...]:
-        """The entities of a document of any length. Its own are read only for given mentions."""
+        """The entities of a document of any length. Its own are read only for given mentions.
+
+        Singletons are left out under a scheme that marks none, unless all are asked for.
+        """
         if not document.words:
             return ()
         words = self.encode(document) if words is None else words
         facts = word_facts(document, words.device)
-        mentions = document.mentions if given_mentions else self._find(words, facts)
+        threshold = self._mention_threshold(document.scheme)
+        found = document.mentions if given_mentions else self._find(words, facts, threshold)
+        linker = self._link(words, facts, found)
+        keep_singletons = given_mentions or all_singletons or self.has_singletons(document.scheme)
         return in_order(
-            [mentions[i] for i in entity] for entity in self._link(words, facts, mentions)
+            [found[i]._replace(confidence=linker.confidences[i]) for i in entity]
+            for entity in linker.entities
+            if keep_singletons or len(entity) > 1
         )
 
-    def _find(self, words: Tensor, facts: WordFacts) -> list[Mention]:
+    def _find(self, words: Tensor, facts: WordFacts, threshold: float) -> list[Mention]:
         likely = [
-            (spans[logits > _MENTION_THRESHOLD], logits[logits > _MENTION_THRESHOLD])
+            (spans[logits > threshold], logits[logits > threshold])
             for spans, logits in self.finder(words, facts.sentence)
         ]
         chosen = choose_mentions(*(torch.cat(parts) for parts in zip(*likely, strict=True)))
         return sorted((Mention(start, end) for start, end in chosen), key=reading_order)
 
-    def _link(self, words: Tensor, facts: WordFacts, found: Sequence[Mention]) -> list[list[int]]:
+    def _link(self, words: Tensor, facts: WordFacts, found: Sequence[Mention]) -> Linker:
         forms = facts.form.tolist()
         spans = facts.form.new_tensor([(mention.start, mention.end) for mention in found])
         linker = Linker([tuple(forms[mention.start : mention.end + 1]) for mention in found])
@@ -126,4 +149,4 @@ class PointerNetwork(nn.Module):
                 pool[scores.best].tolist(), probabilities, strict=True
             ):
                 linker.link(antecedents, old, new)
-        return linker.entities
+        return linker
