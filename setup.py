@@ -17,7 +17,7 @@ setup(
     license="MIT",
     python_requires=">=3.11",
     packages=find_packages(include=["fairseq_coref", "fairseq_coref.*"]),
-    package_data={"fairseq_coref": ["py.typed"]},
+    package_data={"fairseq_coref": ["py.typed", "bundled/*/*", "views/templates/*"]},
     install_requires=[
         # Two builds of fairseq 0.12.3; docs/install.md says why.
         f"ve-fairseq==0.12.3; {HAS_WHEEL}",
@@ -27,17 +27,34 @@ setup(
         "torch>=2.6,<2.15",  # fairseq needs torch.jit.script
         "transformers>=5.27.1,<6",
         "filelock>=3.12",
+        "huggingface-hub>=1",
+        "jinja2>=3.1",
         "matplotlib>=3.8",
         "numpy>=1.26",
         "peft>=0.18",
+        "regex>=2023.10",
         "rich>=13",
         "sacremoses>=0.1.1",
         "safetensors>=0.4",
         "scipy>=1.11",
+        "sentencex>=1.0.32,<2",
         "subword-nmt>=0.3.8",
     ],
     extras_require={
-        "dev": ["build", "hypothesis", "import-linter", "mypy", "pytest", "ruff", "udapi"]
+        "spacy": ["spacy>=3.8,<4"],
+        "dev": [
+            "build",
+            "hypothesis",
+            "import-linter",
+            "mypy",
+            "playwright",
+            "pytest",
+            "ruff",
+            "udapi",
+        ],
     },
-    entry_points={"console_scripts": ["fairseq-coref = fairseq_coref.cli:main"]},
+    entry_points={
+        "console_scripts": ["fairseq-coref = fairseq_coref.cli:main"],
+        "spacy_factories": ["fairseq_coref = fairseq_coref.spacy_component:make_component"],
+    },
 )

@@ -16,6 +16,7 @@ class Word(NamedTuple):
     is_empty: bool = False  # a CoNLL-U empty node, such as a dropped pronoun
     parent: int | None = None  # position of its dependency parent, or ROOT; None without a tree
     line: int | None = None  # index into `Source.lines`
+    space_after: bool = True  # known for raw text only
 
 
 class Mention(NamedTuple):

@@ -5,45 +5,62 @@ import io
 import json
 import os
 import shutil
+import sys
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO, cast
 
 from fairseq_coref.errors import InputError
 
 MAX_FILE_BYTES = 2**30
+STANDARD_INPUT = Path("-")
 _GZIP_MAGIC = b"\x1f\x8b"
 
 
-def read_lines(path: Path, encoding: str = "utf-8") -> list[str]:
-    """The lines of a file, gzipped or not, without line ends or byte-order marks."""
-    with path.open("rb") as file:
-        stream = gzip.open(file) if file.peek(2)[:2] == _GZIP_MAGIC else file  # noqa: SIM115
+@contextmanager
+def opened(path: Path) -> Iterator[BinaryIO]:
+    """The bytes of a file, gzipped or not. `-` is standard input."""
+    with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb") as file:
+        stream: Any = file
         try:
-            data = stream.read(MAX_FILE_BYTES + 1)
+            yield (
+                cast(BinaryIO, gzip.GzipFile(fileobj=stream))
+                if stream.peek(2)[:2] == _GZIP_MAGIC
+                else stream
+            )
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise InputError(f"{path}: the gzip data is damaged ({error}).") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(
-            f"{path}: larger than the limit of 1 GiB. Split it into a folder of files."
-        )
+
+
+def read_text(path: Path, encoding: str, max_bytes: int = MAX_FILE_BYTES) -> str:
+    """A file's text exactly as it is, line ends and byte-order mark included."""
+    with opened(path) as stream:
+        data = stream.read(max_bytes + 1)
+    if len(data) > max_bytes:
+        raise InputError(f"{path}: larger than the limit of {max_bytes:,} bytes. Split it.")
     try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            f"{path}:{line}: not valid {encoding}. Name the file's encoding with --encoding."
-        ) from None
-    # Joined files carry a mark at each seam, before a comment, a header or a JSON object.
-    return [
-        line.removesuffix("\n").removeprefix("\ufeff")
-        if number == 0 or line.startswith(("\ufeff#", '\ufeff{"', "\ufeffbegin document"))
-        else line.removesuffix("\n")
-        for number, line in enumerate(io.StringIO(text, newline=None))
-    ]
+        return data.decode(encoding)
+    except UnicodeError as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise not_in_encoding(f"{path}:{line}", encoding) from None
+
+
+def not_in_encoding(place: str, encoding: str) -> InputError:
+    return InputError(f"{place}: not valid {encoding}. Name the file's encoding with --encoding.")
+
+
+def read_lines(path: Path, encoding: str = "utf-8") -> list[str]:
+    return list(bare_lines(io.StringIO(read_text(path, encoding), newline=None)))
+
+
+def bare_lines(lines: Iterable[str]) -> Iterator[str]:
+    """Without line ends or byte-order marks. Joined files carry a mark at each seam."""
+    for number, line in enumerate(lines):
+        at_seam = number == 0 or line.startswith(("\ufeff#", '\ufeff{"', "\ufeffbegin document"))
+        yield (line.removeprefix("\ufeff") if at_seam else line).removesuffix("\n")
 
 
 def stream_lines(path: Path) -> Iterator[str]:

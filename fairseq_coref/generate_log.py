@@ -29,7 +29,7 @@ def read_predictions(paths: Sequence[Path], subset: Subset, encoding: str) -> li
             if index >= len(subset.examples):
                 raise InputError(
                     f"{place}: there is no window {index}, as {subset.name!r} has "
-                    f"{len(subset.examples)}. Give --data and --subset as fairseq-generate had them."
+                    f"{len(subset.examples)}. Give the --data and --subset that made the log."
                 )
             if kind == "S" and len(match[3].split()) != len(subset.examples[index].pieces):
                 other_length.append(place)

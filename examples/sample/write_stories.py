@@ -4,10 +4,21 @@ import json
 import random
 from pathlib import Path
 
-WOMEN = "Ana Maite Leire Nora Irene Clara Amaia Sara".split()
-MEN = "Jon Mikel Peru Hugo Martin Unai Pablo Eneko".split()
-THINGS = "lamp map letter basket violin ladder kettle camera blanket ticket".split()
-PLACES = "market harbour library station bakery garden museum bridge".split()
+WOMEN = ["Ana", "Maite", "Leire", "Nora", "Irene", "Clara", "Amaia", "Sara"]
+MEN = ["Jon", "Mikel", "Peru", "Hugo", "Martin", "Unai", "Pablo", "Eneko"]
+THINGS = [
+    "lamp",
+    "map",
+    "letter",
+    "basket",
+    "violin",
+    "ladder",
+    "kettle",
+    "camera",
+    "blanket",
+    "ticket",
+]
+PLACES = ["market", "harbour", "library", "station", "bakery", "garden", "museum", "bridge"]
 
 # Each step of a story has a few wordings. A `_kin` slot holds a second mention.
 STEPS = [

@@ -5,20 +5,37 @@ import io
 import logging
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NoReturn
 
 from fairseq_coref import __version__
-from fairseq_coref.cli import ceiling, convert, merge, prepare, resolve, score, train
+from fairseq_coref.cli import ceiling, convert, export, merge, prepare, resolve, score, train
 from fairseq_coref.errors import InputError
 from fairseq_coref.render.terminal import printable
 
-_COMMANDS = (train, resolve, score, convert, prepare, merge, ceiling)
+_COMMANDS = (resolve, train, score, convert, export, prepare, merge, ceiling)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else list(arguments)
     options = _parser().parse_args(arguments)
     options.command_line = ["fairseq-coref", *arguments]
+    return _execute(options)
+
+
+def run_script(
+    description: str | None,
+    add_arguments: Callable[[argparse.ArgumentParser], None],
+    run: Callable[[argparse.Namespace], None],
+) -> NoReturn:
+    """Run a standalone script with the messages and exit status of a command."""
+    parser = argparse.ArgumentParser(description=description, allow_abbrev=False)
+    add_arguments(parser)
+    parser.set_defaults(run=run)
+    sys.exit(_execute(parser.parse_args()))
+
+
+def _execute(options: argparse.Namespace) -> int:
     _set_up_output()
     try:
         options.run(options)
@@ -53,7 +70,7 @@ def _parser() -> argparse.ArgumentParser:
 
 class _Messages(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        label = "warning: " if record.levelno >= logging.WARNING else ""
+        label = f"{record.levelname.lower()}: " if record.levelno >= logging.WARNING else ""
         print(label + printable(record.getMessage()), file=sys.stderr)
 
 
@@ -61,7 +78,7 @@ def _set_up_output() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     # Before fairseq is imported, which would otherwise set logging up its own way.
-    logging.basicConfig(level=logging.WARNING, handlers=[_Messages()])
+    logging.basicConfig(level=logging.WARNING, handlers=[_Messages()], force=True)
     logging.getLogger("fairseq_coref").setLevel(logging.INFO)
 
 

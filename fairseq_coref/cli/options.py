@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 from fairseq_coref.document import Document
 from fairseq_coref.formats import read_corpus
@@ -43,6 +44,12 @@ def add_reading(parser: ArgumentParser) -> None:
     add_encoding(parser)
     parser.add_argument(
         "--lenient", action="store_true", help="drop a broken mention with a warning, and go on"
+    )
+
+
+def add_encoder(parser: Any) -> None:
+    parser.add_argument(
+        "--encoder", metavar="FOLDER", help="read the encoder under a model's adapters from here"
     )
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from fairseq_coref.cli.options import add_reading, add_subsets, positive, subsets, whole_number
 from fairseq_coref.errors import InputError
 from fairseq_coref.model_folder import ARCHITECTURES
+from fairseq_coref.model_location import locate_model
 from fairseq_coref.networks.settings import DEFAULT_ENCODER
 from fairseq_coref.render.terminal import printable
 from fairseq_coref.training.request import Request
@@ -16,7 +17,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_subsets(parser, train_required=True)
     parser.add_argument("--out", metavar="MODEL", type=Path, required=True, help="folder to write")
     parser.add_argument("--arch", choices=ARCHITECTURES, help="(default: pointer)")
-    parser.add_argument("--init", metavar="MODEL", help="a model folder to fine-tune")
+    parser.add_argument(
+        "--init", metavar="MODEL", help="a model to fine-tune: a folder, a hub name, or english"
+    )
     parser.add_argument("--epochs", metavar="N", type=positive, help="(default: by corpus size)")
     parser.add_argument("--seed", metavar="N", type=whole_number, default=1, help="(default: 1)")
     parser.add_argument("--compact", action="store_true", help="store the weights as float16")
@@ -48,6 +51,7 @@ def run(options: Namespace) -> None:
             f"unexpected {options.fairseq_flags[0]!r}. --train, --valid and --test take one path "
             "each: give a folder for many files."
         )
+    options.init = options.init and str(locate_model(options.init))
     request = Request(**{field.name: getattr(options, field.name) for field in fields(Request)})
     request.architecture()
     documents, schemes = subsets(options)

@@ -15,37 +15,40 @@ from fairseq_coref.losses import Losses
 
 logger = logging.getLogger(__name__)
 
-_FORMATS = {"conll": conll, "conllu": conllu, "jsonl": jsonlines, "tags": two_columns}
+FORMATS = {"conll": conll, "conllu": conllu, "jsonl": jsonlines, "tags": two_columns}
 _NOTES = re.compile(r"(readme|licen[cs]e|copying|changelog)(\.\w+)?|.*\.md|thumbs\.db", re.I)
 
 
 def read_corpus(path: Path, *, lenient: bool = False, encoding: str = "utf-8") -> list[Document]:
     """The documents of a file, or of every file under a folder."""
     documents: list[Document] = []
-    for file in _corpus_files(path):
+    for file in files_under(path):
         lines = read_lines(file, encoding)
-        name = _detect_format(file, lines)
-        documents += _FORMATS[name].read(CorpusFile(file, lines, name, lenient))
+        name = detect_format(file, lines)
+        documents += (
+            read() for read in FORMATS[name].readers(CorpusFile(file, lines, name, lenient))
+        )
     if not documents:
         raise InputError(f"{path}: holds no documents.")
     check_distinct(documents)
     return documents
 
 
-def _corpus_files(path: Path) -> Iterator[Path]:
+def files_under(path: Path, skipped: re.Pattern[str] = _NOTES) -> Iterator[Path]:
+    """A file itself, or those under a folder, in order of name, less the hidden ones."""
     if not path.is_dir():
         yield path
         return
     for entry in sorted(path.iterdir()):
         if entry.name.startswith((".", "__MACOSX")):
             continue
-        if _NOTES.fullmatch(entry.name):
-            logger.warning("%s: skipped, as it is not a corpus file.", entry)
+        if skipped.fullmatch(entry.name):
+            logger.warning("%s: skipped, as it is not a document.", entry)
         else:
-            yield from _corpus_files(entry)
+            yield from files_under(entry, skipped)
 
 
-def _detect_format(path: Path, lines: Sequence[str]) -> str:
+def detect_format(path: Path, lines: Iterable[str]) -> str:
     header = None
     for number, line in enumerate(lines, 1):
         if is_blank(line):
@@ -87,11 +90,16 @@ def check_distinct(documents: Iterable[Document]) -> None:
         seen[document.key] = document
 
 
-def output_format(path: Path) -> str:
-    """The format that a file's extension asks for. Call it before any long work."""
+def format_named_by(path: Path) -> str:
+    """The extension, less any .gz, with the other spellings of a format's name undone."""
     extension = Path(path.name.lower().removesuffix(".gz")).suffix[1:]
-    name = "conll" if extension.endswith("_conll") else extension.replace("jsonlines", "jsonl")
-    if name not in _FORMATS:
+    return "conll" if extension.endswith("_conll") else extension.replace("jsonlines", "jsonl")
+
+
+def output_format(path: Path) -> str:
+    """The corpus format that a file's extension asks for. Call it before any long work."""
+    name = format_named_by(path)
+    if name not in FORMATS:
         raise InputError(f"{path}: the name must end in .conll, .conllu, .jsonl or .tags.")
     check_writable(path)
     return name
@@ -101,5 +109,5 @@ def write_corpus(documents: Sequence[Document], path: Path) -> None:
     name = output_format(path)
     check_distinct(documents)
     losses = Losses()
-    write_lines(path, _FORMATS[name].write(documents, losses))
+    write_lines(path, FORMATS[name].write(documents, losses))
     losses.warn(f"{path}: this format")

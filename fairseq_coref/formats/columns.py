@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from fairseq_coref.document import Document
 from fairseq_coref.errors import InputError
-from fairseq_coref.formats.corpus_file import CorpusFile, index_of
+from fairseq_coref.formats.corpus_file import CorpusFile
 from fairseq_coref.tags import match_brackets, parse_tag
 
 BEGIN = re.compile(r"[ \t]*#?[ \t]*begin[ \t]+document(?![^ \t(])(.*)", re.IGNORECASE)
@@ -78,7 +78,7 @@ def read_entities(file: CorpusFile, document: Document, tags: Sequence[str]) -> 
             brackets.append(parse_tag(tag))
         except ValueError:
             raise file.error(
-                index_of(position, document),
+                file.index_of(position, document),
                 f"the last column holds {tag[:40]!r}, which is not a coreference tag "
                 "such as (1, 1), (1)|(2 or -.",
             ) from None

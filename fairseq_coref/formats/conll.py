@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from fairseq_coref.document import Document, Word
 from fairseq_coref.formats.columns import (
@@ -13,7 +14,7 @@ from fairseq_coref.formats.columns import (
     read_entities,
     split_row,
 )
-from fairseq_coref.formats.corpus_file import NO_SPEAKER, CorpusFile
+from fairseq_coref.formats.corpus_file import NO_SPEAKER, CorpusFile, DocumentReaders
 from fairseq_coref.losses import Losses
 from fairseq_coref.tags import BLANK_TAGS, NO_MENTION, encode_tags
 
@@ -22,8 +23,8 @@ _SPEAKER_COLUMN = 9
 _STANDARD_WIDTH = 12
 
 
-def read(file: CorpusFile) -> Iterator[Document]:
-    return (_read_block(file, block) for block in find_blocks(file))
+def readers(file: CorpusFile) -> DocumentReaders:
+    return (partial(_read_block, file, block) for block in find_blocks(file))
 
 
 def _read_block(file: CorpusFile, block: Block) -> Document:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from fairseq_coref.document import ROOT, Document, Word
 from fairseq_coref.formats import corefud
 from fairseq_coref.formats.columns import cell, is_blank
-from fairseq_coref.formats.corpus_file import NO_SPEAKER, CorpusFile, split_key
+from fairseq_coref.formats.corpus_file import NO_SPEAKER, CorpusFile, DocumentReaders, split_key
 from fairseq_coref.losses import Losses
 
 WIDTH = 10
@@ -20,12 +21,12 @@ _FIELDS = "global.Entity"
 _ENTITY_ATTRIBUTES = ("Entity=", "Bridge=", "SplitAnte=", "Split=")
 
 
-def read(file: CorpusFile) -> Iterator[Document]:
+def readers(file: CorpusFile) -> DocumentReaders:
     fields = None
     for lines in _document_ranges(file.lines):
         comments = _comments(file.lines[lines.start : lines.stop])
         fields = comments.get(_FIELDS, fields)
-        yield _read_document(file, lines, comments, fields)
+        yield partial(_read_document, file, lines, comments, fields)
 
 
 def _document_ranges(lines: Sequence[str]) -> Iterator[range]:
@@ -115,15 +116,18 @@ def _read_sentence(
     return words
 
 
-def write(documents: Sequence[Document], losses: Losses) -> Iterator[str]:
+def write(documents: Sequence[Document], losses: Losses, entities_before: int = 0) -> Iterator[str]:
+    """`entities_before` counts those of the file's earlier documents, to keep ids apart."""
     verbatim = _can_copy(documents)
-    next_entity = 1
+    next_entity = entities_before + 1
     for original in documents:
         document = losses.drop_interleaved(original)
         if document.source and document.format == "conllu":
             lines = list(document.source.lines)
             if not verbatim and document.source.holds_entities and document.entities:
-                losses.counts["the entity attributes of documents whose ids or fields clash"] += 1
+                losses.counts["the types and links of renumbered entities"] += len(
+                    document.entities
+                )
             rows = [word.line or 0 for word in document.words]
         else:
             lines = list(_new_lines(document, losses))
@@ -196,6 +200,9 @@ def _new_lines(document: Document, losses: Losses) -> Iterator[str]:
         yield f"# sent_id = {prefix}-{number}"
         if speaker:
             yield f"# speaker = {cell(speaker, document)}"
-        yield "# text = " + " ".join(cell(word.text, document) for word in sentence)
-        yield from (f"{i}\t{word.text}" + "\t_" * 8 for i, word in enumerate(sentence, 1))
+        spaced = (cell(word.text, document) + " " * word.space_after for word in sentence)
+        yield "# text = " + "".join(spaced).removesuffix(" ")
+        for index, word in enumerate(sentence, 1):
+            misc = "_" if word.space_after else "SpaceAfter=No"
+            yield "\t".join([str(index), word.text, *"_______", misc])
         yield ""

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from fairseq_coref.document import Document, Mention, reading_order
-from fairseq_coref.formats.corpus_file import CorpusFile, index_of
+from fairseq_coref.formats.corpus_file import CorpusFile
 from fairseq_coref.heads import head_of
 from fairseq_coref.tags import Bracket, match_brackets, place_brackets
 
@@ -34,7 +34,7 @@ def read_entities(
     heads: dict[tuple[Bracket, int], list[str]] = defaultdict(list)
     brackets: list[list[Bracket]] = [[] for _ in values]
     for position, value in enumerate(values):
-        for bracket, head in _parse(file, index_of(position, document), value, fields):
+        for bracket, head in _parse(file(position, document), value, fields):
             brackets[position].append(bracket)
             heads[bracket, position].append(head)
     spans, unmatched = match_brackets(brackets)
@@ -92,7 +92,7 @@ def _join(
             yield _mention(file, document, parts)
     for parts in unfinished:
         file.reject_mention(
-            index_of(parts[0].span.start, document),
+            file.index_of(parts[0].span.start, document),
             f"a discontinuous mention of entity {entity} lacks some of its {parts[0].total} parts",
         )
         yield None
@@ -107,7 +107,7 @@ def _mention(file: CorpusFile, document: Document, parts: Sequence[_Piece]) -> M
         return mention
     if not re.fullmatch(r"\d{1,9}", head) or not 1 <= int(head) <= len(positions):
         raise file.error(
-            index_of(mention.start, document),
+            file.index_of(mention.start, document),
             f"the head is {head[:20]!r}, but must be a number from 1 to {len(positions)}, the "
             "mention's length. Check the bracket against '# global.Entity'.",
         )

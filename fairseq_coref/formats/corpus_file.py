@@ -1,7 +1,7 @@
 """What the four readers share: where a fault is, and what to do about broken entities."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,6 +14,9 @@ logger = logging.getLogger(__name__)
 MAX_NESTING = 200
 NO_SPEAKER = frozenset({"", "-", "_"})
 
+# Each document is read by a call of its own, so that a broken one need not stop the rest.
+DocumentReaders = Iterator[Callable[[], Document]]
+
 
 @dataclass
 class CorpusFile:
@@ -23,13 +26,14 @@ class CorpusFile:
     lines: list[str]
     format: str
     lenient: bool = False
+    lines_before: int = 0  # where `lines` is only a part of the file
     unnamed_documents: int = 0
 
     def error(self, index: int, cause: str) -> InputError:
-        return InputError(f"{self.path}:{index + 1}: {cause}")
+        return InputError(f"{self.path}:{self.lines_before + index + 1}: {cause}")
 
     def warn(self, index: int, cause: str) -> None:
-        logger.warning("%s:%d: %s", self.path, index + 1, cause)
+        logger.warning("%s:%d: %s", self.path, self.lines_before + index + 1, cause)
 
     def reject_mention(self, index: int, cause: str) -> None:
         if not self.lenient:
@@ -43,7 +47,7 @@ class CorpusFile:
         source = Source(
             self.format,
             str(self.path),
-            lines.start + 1,
+            self.lines_before + lines.start + 1,
             tuple(self.lines[lines.start : lines.stop]),
             names_document=bool(name),
         )
@@ -54,10 +58,18 @@ class CorpusFile:
         kept = tuple(tuple(sentence) for sentence in sentences if sentence)
         return Document(name, kept, part=part, source=source)
 
+    def index_of(self, position: int, document: Document) -> int:
+        """The index of the line that holds a word."""
+        assert document.source
+        first = document.source.first_line - 1 - self.lines_before
+        return first + (document.words[position].line or 0)
+
     def reject_unmatched(self, document: Document, unmatched: Iterable[Unmatched]) -> None:
         for position, bracket in unmatched:
             fault = "opened but never closed" if bracket.opens else "closed but was never opened"
-            self.reject_mention(index_of(position, document), f"entity {bracket.label} is {fault}")
+            self.reject_mention(
+                self.index_of(position, document), f"entity {bracket.label} is {fault}"
+            )
 
     def annotate(
         self, document: Document, entities: Iterable[Iterable[Mention]], dropped: bool = False
@@ -66,7 +78,7 @@ class CorpusFile:
         kept, repeats = without_repeats(entities)
         if repeats:
             self.warn(
-                index_of(repeats[0].start, document),
+                self.index_of(repeats[0].start, document),
                 f"a span is listed twice ({len(repeats)} in this document). "
                 "The entity that appears first keeps it.",
             )
@@ -83,15 +95,9 @@ class CorpusFile:
             open_ends = [end for end in open_ends if end >= mention.start] + [mention.end]
             if len(open_ends) > MAX_NESTING:
                 raise self.error(
-                    index_of(mention.start, document),
+                    self.index_of(mention.start, document),
                     f"more than {MAX_NESTING} mentions hold this word, which is the limit.",
                 )
-
-
-def index_of(position: int, document: Document) -> int:
-    """The index in its file of the line that holds a word."""
-    assert document.source
-    return document.source.first_line - 1 + (document.words[position].line or 0)
 
 
 def split_key(key: str, part: int) -> tuple[str, int]:

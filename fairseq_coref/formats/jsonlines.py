@@ -3,20 +3,25 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from fairseq_coref.document import Document, Mention, Word, count_mentions
-from fairseq_coref.formats.corpus_file import NO_SPEAKER, CorpusFile, split_key
+from fairseq_coref.formats.corpus_file import NO_SPEAKER, CorpusFile, DocumentReaders, split_key
 from fairseq_coref.losses import Losses
 
-
-def read(file: CorpusFile) -> Iterator[Document]:
-    for index, line in enumerate(file.lines):
-        if line.strip():
-            yield _read_row(file, index, _parse(file, index))
+# What `resolve` adds to a row, and what would be stale beside other clusters.
+_ABOUT_CLUSTERS = ("char_clusters", "names", "confidences", "resolved_text", "replacements")
 
 
-def _parse(file: CorpusFile, index: int) -> dict[str, Any]:
+def readers(file: CorpusFile) -> DocumentReaders:
+    def read(index: int) -> Document:
+        return read_row(file, index, parse_row(file, index))
+
+    return (partial(read, index) for index, line in enumerate(file.lines) if line.strip())
+
+
+def parse_row(file: CorpusFile, index: int) -> dict[str, Any]:
     try:
         row = json.loads(file.lines[index])
         json.dumps(row, ensure_ascii=False).encode()  # half a surrogate pair could not be written
@@ -24,8 +29,8 @@ def _parse(file: CorpusFile, index: int) -> dict[str, Any]:
         raise file.error(
             index, f"not valid JSON ({error}). Each document must be one object on one line."
         ) from None
-    if not isinstance(row, dict) or not _is_table(row.get("sentences"), str):
-        raise file.error(index, "expected an object whose 'sentences' are lists of strings.")
+    if not isinstance(row, dict):
+        raise file.error(index, "expected a JSON object.")
     return row
 
 
@@ -35,7 +40,13 @@ def _is_table(value: Any, *kinds: type) -> bool:
     )
 
 
-def _read_row(file: CorpusFile, index: int, row: dict[str, Any]) -> Document:
+def has_tokens(row: dict[str, Any]) -> bool:
+    return _is_table(row.get("sentences"), str)
+
+
+def read_row(file: CorpusFile, index: int, row: dict[str, Any]) -> Document:
+    if not has_tokens(row):
+        raise file.error(index, "expected 'sentences', as lists of strings.")
     key, part, genre = row.get("doc_key"), row.get("part"), row.get("genre")
     name, part = split_key("" if key is None else str(key), part if type(part) is int else 0)
     sentences = [
@@ -77,14 +88,18 @@ def _speakers(file: CorpusFile, index: int, row: dict[str, Any]) -> list[list[st
 
 
 def write(documents: Sequence[Document], losses: Losses) -> Iterator[str]:
-    for original in documents:
-        document = losses.keep_plain_spans(original)
-        if document.source and document.format == "jsonl":
-            row = {"doc_key": document.key} | json.loads(document.source.lines[0])
-        else:
-            row = _new_row(document)
-        row["clusters"] = [[[m.start, m.end] for m in entity] for entity in document.entities]
-        yield json.dumps(row, ensure_ascii=False)
+    for document in documents:
+        yield json.dumps(to_row(losses.keep_plain_spans(document)), ensure_ascii=False)
+
+
+def to_row(document: Document) -> dict[str, Any]:
+    if document.source and document.format == "jsonl":
+        row = {"doc_key": document.key} | json.loads(document.source.lines[0])
+        if not document.source.holds_entities:
+            row = {key: value for key, value in row.items() if key not in _ABOUT_CLUSTERS}
+    else:
+        row = _new_row(document)
+    return row | {"clusters": [[[m.start, m.end] for m in entity] for entity in document.entities]}
 
 
 def _new_row(document: Document) -> dict[str, Any]:

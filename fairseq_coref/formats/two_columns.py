@@ -2,29 +2,39 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from fairseq_coref.document import Document, Word
-from fairseq_coref.formats.columns import cell, find_blocks, is_blank, read_entities, split_row
-from fairseq_coref.formats.corpus_file import CorpusFile
+from fairseq_coref.formats.columns import (
+    Block,
+    cell,
+    find_blocks,
+    is_blank,
+    read_entities,
+    split_row,
+)
+from fairseq_coref.formats.corpus_file import CorpusFile, DocumentReaders
 from fairseq_coref.losses import Losses
 from fairseq_coref.tags import encode_tags
 
 
-def read(file: CorpusFile) -> Iterator[Document]:
-    for block in find_blocks(file):
-        sentences: list[list[Word]] = [[]]
-        tags = []
-        for index in block.body:
-            if is_blank(file.lines[index]):
-                sentences.append([])
-                continue
-            row = split_row(file.lines[index].rstrip(" \t"))
-            if len(row) != 2 or not row[0]:
-                raise file.error(index, "expected a token, a tab and a tag (_ for no mention).")
-            sentences[-1].append(Word(row[0], line=index - block.lines.start))
-            tags.append(row[1])
-        document = file.document(block.name, block.lines, sentences, block.part)
-        yield read_entities(file, document, tags)
+def readers(file: CorpusFile) -> DocumentReaders:
+    return (partial(_read_block, file, block) for block in find_blocks(file))
+
+
+def _read_block(file: CorpusFile, block: Block) -> Document:
+    sentences: list[list[Word]] = [[]]
+    tags = []
+    for index in block.body:
+        if is_blank(file.lines[index]):
+            sentences.append([])
+            continue
+        row = split_row(file.lines[index].rstrip(" \t"))
+        if len(row) != 2 or not row[0]:
+            raise file.error(index, "expected a token, a tab and a tag (_ for no mention).")
+        sentences[-1].append(Word(row[0], line=index - block.lines.start))
+        tags.append(row[1])
+    return read_entities(file, file.document(block.name, block.lines, sentences, block.part), tags)
 
 
 def write(documents: Sequence[Document], losses: Losses) -> Iterator[str]:

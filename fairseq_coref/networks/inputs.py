@@ -58,6 +58,8 @@ def _numbered(values: Iterable[Hashable]) -> list[int]:
 def split_into_segments(document: Document, tokenizer: Any, length: int) -> Iterator[Segment]:
     """Segments of at most `length` subwords. A speaker's name is read before each turn."""
     words = document.words
+    if not words:
+        return
     turns = {word.speaker: f"{word.speaker}:" for word in words if word.speaker}
     spelled = _spell({word.text for word in words} | set(turns.values()), tokenizer)
 

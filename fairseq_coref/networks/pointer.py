@@ -36,7 +36,9 @@ class PointerNetwork(nn.Module):
         self.finder = MentionFinder(settings)
         self.mentions = MentionEncoder(settings)
         self.scorer = AntecedentScorer(settings)
-        self.register_buffer("marks_singletons", torch.ones(len(settings.schemes), dtype=torch.bool))
+        self.register_buffer(
+            "marks_singletons", torch.ones(len(settings.schemes), dtype=torch.bool)
+        )
 
     def encode(self, document: Document, readings: Iterable[Reading] | None = None) -> Tensor:
         """[words, word_size]. `readings` are the encoder's, where they are known already."""

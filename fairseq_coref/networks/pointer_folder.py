@@ -48,13 +48,25 @@ def read_settings(folder: Path) -> PointerSettings:
 def load_pointer(folder: Path, encoder: str | None = None) -> PointerNetwork:
     """`encoder` says where the encoder under a model's adapters is now."""
     settings = read_settings(folder)
+    own = (folder / _ENCODER_FOLDER).resolve()
     if settings.adapter_rank:
-        network = new_pointer(replace(settings, encoder=encoder or settings.encoder))
+        if encoder or own.is_dir():
+            settings = replace(settings, encoder=encoder or str(own))
+        network = new_pointer(settings)
     elif encoder:
         raise InputError(f"{folder}: holds its own encoder. --encoder is for models with adapters.")
     else:
         with reported_as_damaged(folder):
-            own = (folder / _ENCODER_FOLDER).resolve(strict=True)
+            own.stat()
         network = PointerNetwork(load_pretrained(str(own), weights=False), settings)
     load_weights(folder, network, _stored_weights(network))
     return network.eval()
+
+
+def include_encoder(folder: Path, encoder: str | None = None) -> None:
+    """Put the encoder under a model's adapters into its folder, which then needs no network."""
+    settings = load_pointer(folder, encoder).settings
+    if settings.adapter_rank and not (folder / _ENCODER_FOLDER).is_dir():
+        bare = load_pretrained(settings.encoder, settings.revision)
+        bare.model.save_pretrained(folder / _ENCODER_FOLDER)
+        bare.tokenizer.save_pretrained(folder / _ENCODER_FOLDER)

@@ -45,6 +45,13 @@ def choose_trainable(transformer: Any, frozen_layers: int, adapter_rank: int) ->
         inject_adapter_in_model(config, transformer)
 
 
+def fold_adapters(transformer: nn.Module) -> None:
+    """Add adapters into the weights, for prediction at the bare encoder's speed."""
+    for module in transformer.modules():
+        if hasattr(module, "lora_A"):
+            module.merge()  # type: ignore[operator]
+
+
 class FrozenMemory:
     """Runs the frozen layers once for each `key`, while memory lasts, rather than every epoch."""
 

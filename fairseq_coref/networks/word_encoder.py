@@ -1,7 +1,6 @@
 """One vector per word, from a pretrained encoder."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 import torch
@@ -14,7 +13,8 @@ from fairseq_coref.networks.pretrained import Pretrained
 from fairseq_coref.networks.settings import PointerSettings
 from fairseq_coref.networks.trainable_parts import FrozenMemory, choose_trainable
 
-_SEGMENTS_AT_ONCE_ON_GPU = 16
+# Subwords in a batch, padding included. A CPU is as fast on one full segment as on many.
+_CPU_SUBWORDS, _GPU_SUBWORDS = 512, 8192
 
 
 def has_bf16(device: torch.device) -> bool:
@@ -63,11 +63,29 @@ class WordEncoder(nn.Module):
             self._memory = FrozenMemory(self.transformer, self._frozen_layers)
 
     def read(self, document: Document) -> Iterator[Reading]:
-        segments = split_into_segments(document, self.tokenizer, self.segment_length)
+        return self._read(split_into_segments(document, self.tokenizer, self.segment_length))
+
+    def read_many(self, documents: Sequence[Document]) -> list[Iterable[Reading]]:
+        """Segments of like length are read together, whichever document they are from."""
+        if len(documents) == 1:
+            return [self.read(documents[0])]  # lazily, as it may be a book
+        segments = {
+            (number, place): segment
+            for number, document in enumerate(documents)
+            for place, segment in enumerate(
+                split_into_segments(document, self.tokenizer, self.segment_length)
+            )
+        }
+        order = sorted(segments, key=lambda key: len(segments[key].subwords))
+        read = dict(zip(order, self._read(segments[key] for key in order), strict=True))
+        readings: list[list[Reading]] = [[] for _ in documents]
+        for number, place in segments:
+            readings[number].append(read[number, place])
+        return list(readings)
+
+    def _read(self, segments: Iterable[Segment]) -> Iterator[Reading]:
         device = self.layer_weights.device
-        # On a CPU batches are no faster, and one segment at a time needs no padding.
-        step = 1 if device.type == "cpu" else _SEGMENTS_AT_ONCE_ON_GPU
-        while batch := list(islice(segments, step)):
+        for batch in _batches(segments, _CPU_SUBWORDS if device.type == "cpu" else _GPU_SUBWORDS):
             for segment, states in zip(batch, self._mix_layers(batch, device), strict=True):
                 word_of = segment.word_of.to(device)
                 sums = states.new_zeros(len(segment.cues) + 1, states.shape[-1])
@@ -87,7 +105,7 @@ class WordEncoder(nn.Module):
             cues = padded([nn.functional.pad(s.cues, (1, 0))[s.word_of] for s in batch])
             embedded = embedded + 0.1 * self.input_cues(cues)  # slow to grow past the words
         if self._memory and device.type == "cpu":
-            self._memory.key = subwords.numpy().tobytes()
+            self._memory.key = (len(batch), subwords.numpy().tobytes())
         with torch.autocast(
             device.type, torch.bfloat16, enabled=self.mixed_precision and has_bf16(device)
         ):
@@ -107,6 +125,17 @@ class WordEncoder(nn.Module):
             words = words + self.output_cues(reading.cues) + self.schemes.weight[scheme]
             vectors.append(self.norm(words + self.context(words)[0]))
         return torch.cat(vectors)
+
+
+def _batches(segments: Iterable[Segment], subwords: int) -> Iterator[list[Segment]]:
+    batch: list[Segment] = []
+    for segment in segments:
+        if batch and (len(batch) + 1) * max(len(s.subwords) for s in [*batch, segment]) > subwords:
+            yield batch
+            batch = []
+        batch.append(segment)
+    if batch:
+        yield batch
 
 
 def _zeros(rows: int, size: int) -> nn.Embedding:

@@ -31,7 +31,10 @@ class Cues(NamedTuple):
 
 def normalize(text: str) -> str:
     """One spelling of each accent and quotation mark. For the model only, never for output."""
-    return _TREEBANK_ESCAPES.get(text) or unicodedata.normalize("NFC", text).translate(_STRAIGHT)
+    if text.isascii():
+        return _TREEBANK_ESCAPES.get(text, text)
+    visible = "".join(character for character in text if unicodedata.category(character) != "Cf")
+    return unicodedata.normalize("NFC", visible).translate(_STRAIGHT)
 
 
 def shape_of(word: Word) -> int:

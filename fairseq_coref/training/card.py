@@ -1,8 +1,10 @@
 """The README of a model folder: its data, command and scores."""
 
+import os
 import re
 import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 
 from fairseq_coref import __version__
 from fairseq_coref.document import Document, count_mentions
@@ -49,7 +51,14 @@ def card_lines(
     yield f"![Dev F1 and loss by epoch]({CURVE})\n"
     yield "## Command\n"
     yield "The command given, and the one that it ran:\n"
-    yield from (f"    {printable(shlex.join(command))}" for command in commands)
+    yield from (f"    {printable(shlex.join(command))}" for command in map(_portable, commands))
+
+
+def _portable(command: Sequence[str]) -> list[str]:
+    """Without this machine's paths, where a shorter one says the same: cards get published."""
+    package = str(Path(__file__).parents[1])
+    here = f"{Path.cwd()}{os.sep}"
+    return ["fairseq_coref" if part == package else part.removeprefix(here) for part in command]
 
 
 def _sizes(documents: Sequence[Document]) -> list[str]:

@@ -34,7 +34,9 @@ class _Monitor(logging.Handler):
     def _step(self, stats: dict[str, Any]) -> None:
         self.losses.append(float(stats["loss"]))
         self.display.update(
-            int(stats["num_updates"]), f"epoch {stats['epoch']} of {self.plan.epochs}"
+            int(stats["num_updates"]),
+            self.plan.epochs * self.plan.updates_per_epoch,
+            f"epoch {stats['epoch']} of {self.plan.epochs}",
         )
 
     def _validated(self, stats: dict[str, Any]) -> None:
@@ -67,7 +69,7 @@ def monitored(run: RunFolder, plan: Plan) -> Iterator[None]:
     handlers, level = root.handlers, root.level
     file = logging.FileHandler(run.log, encoding="utf-8")
     file.setFormatter(logging.Formatter("%(asctime)s | %(levelname)s | %(name)s | %(message)s"))
-    with ProgressDisplay("training", plan.epochs * plan.updates_per_epoch) as display:
+    with ProgressDisplay("training") as display:
         root.handlers = [file, _Monitor(run, plan, display)]
         root.setLevel(logging.INFO)
         logging.captureWarnings(True)

@@ -9,6 +9,7 @@ from pathlib import Path
 from fairseq_coref.document import Document
 from fairseq_coref.errors import InputError
 from fairseq_coref.files import whole_folder, write_lines
+from fairseq_coref.intake import check_size
 from fairseq_coref.model_folder import read_config
 from fairseq_coref.prepared.corpora import hold_out
 from fairseq_coref.prepared.folder import PreparedData, prepare
@@ -30,6 +31,9 @@ def train(
 ) -> dict[str, dict[str, Scores]]:
     """Write the model folder `out`, and return its scores by subset and scheme."""
     _check_annotated(subsets)
+    for documents in subsets.values():
+        for document in documents:
+            check_size(document)
     if "valid" not in subsets:
         kept, held = hold_out(subsets["train"], request.seed)
         subsets = {"train": kept, "valid": held} | {
@@ -124,11 +128,11 @@ def _export(run: RunFolder, folder: Path, compact: bool) -> None:
 
 def _evaluate(folder: Path, subsets: Subsets) -> dict[str, dict[str, Scores]]:
     """Score the folder itself, so that the card reports what `resolve` will give."""
-    from fairseq_coref.prediction import load_predictor
+    from fairseq_coref.prediction import Predictor
 
-    predict = load_predictor(folder)
+    predictor = Predictor(folder)
     return {
-        name: score_by_scheme(documents, list(predict(documents)))
+        name: score_by_scheme(documents, [predictor.predict([d])[0] for d in documents])
         for name, documents in subsets.items()
         if name != "train"
     }

@@ -1,0 +1,1 @@
+"""`fairseq-coref resolve`: many inputs to one output, a document at a time."""

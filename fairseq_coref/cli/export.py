@@ -1,0 +1,35 @@
+"""Write a model with its encoder, for a machine with no network."""
+
+import shutil
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from fairseq_coref.cli.options import add_encoder
+from fairseq_coref.errors import InputError
+from fairseq_coref.files import whole_folder
+from fairseq_coref.model_folder import read_config
+from fairseq_coref.model_location import locate_model
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="english, a folder, or a hub name")
+    parser.add_argument("folder", metavar="FOLDER", type=Path, help="a new folder to write")
+    add_encoder(parser)
+
+
+def run(options: Namespace) -> None:
+    model, folder = locate_model(options.model), options.folder
+    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
+        raise InputError(f"{folder}: exists already. Remove it, or name another folder.")
+    if folder.resolve().is_relative_to(model.resolve()):
+        raise InputError(f"{folder}: is inside the model. Name a folder outside it.")
+    with whole_folder(folder) as draft:
+        # Contents alone: an installed package's files may be read-only.
+        for file in filter(Path.is_file, model.rglob("*")):
+            copy = draft / file.relative_to(model)
+            copy.parent.mkdir(exist_ok=True, parents=True)
+            shutil.copyfile(file, copy)
+        if read_config(model).arch == "pointer":
+            from fairseq_coref.networks.pointer_folder import include_encoder
+
+            include_encoder(draft, options.encoder)

@@ -1,0 +1,92 @@
+import textwrap
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fairseq_coref.text.cues import normalize
+from fairseq_coref.text.moses import OffsetTokenizer
+from fairseq_coref.text.raw import TextSplitter
+
+SPLITTER = TextSplitter()
+TRICKY = st.lists(
+    st.sampled_from(
+        [
+            *"an.'t-\"& \n\r\t",
+            "n't",
+            "...",
+            "DOTMULTI",
+            "\u0301",
+            "\u00ad",
+            "\u200b",
+            "\x97",
+            "👩‍🔬",
+        ]
+    )
+    | st.characters(codec="utf-8")
+).map("".join)
+
+
+def split(text):
+    return " / ".join(" ".join(token.text for token in s) for s in SPLITTER.split(text))
+
+
+@given(TRICKY)
+def test_moses_tokens_hold_every_character_at_its_offset(text):
+    tokens = OffsetTokenizer().tokenize(text)
+    assert all(text[token.start_char : token.end_char] == token.text for token in tokens)
+    assert "".join(token.text for token in tokens) == "".join(text.split())
+
+
+def test_basque_abbreviations_keep_their_full_stop():
+    tokens = OffsetTokenizer("eu").tokenize("Hiriak, adib. Bilbo, etab. Gero joan da.")
+    assert " ".join(t.text for t in tokens) == "Hiriak , adib. Bilbo , etab. Gero joan da ."
+
+
+@given(TRICKY)
+def test_sentences_hold_every_visible_character_in_order(text):
+    def visible(characters):
+        return [c for c in characters if not c.isspace() and unicodedata.category(c)[0] != "C"]
+
+    tokens = [token for sentence in SPLITTER.split(text) for token in sentence]
+    assert all(text[t.start_char : t.end_char] == t.text != "" for t in tokens)
+    assert visible("".join(token.text for token in tokens)) == visible(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Hello", "Hello"),
+        (" \n ", ""),
+        ("Ana  left.\tShe   waved.", "Ana left . / She waved ."),
+        ("🙂👩‍🔬 Ana left.", "🙂 👩‍🔬 Ana left ."),
+        ('He (1842--1916) was "R&D\'s" head.', 'He ( 1842 -- 1916 ) was " R & D \'s " head .'),
+        ("Ana\u00a0Ruiz left.\u2028She waved.", "Ana Ruiz left . / She waved ."),
+        ("\ufeffMa\u00adrie\u200bleft\x97now.", "Ma\u00adrie left now ."),
+        ("Dr. Ruiz didn’t. So did I. He can't.", "Dr. Ruiz did n’t . / So did I . / He ca n't ."),
+        ("A title\r\n\r\nAna\r\nleft.", "A title / Ana left ."),
+    ],
+)
+def test_text_splits_into_the_words_that_a_reader_sees(text, expected):
+    assert split(text) == expected
+
+
+def test_typography_and_wrapping_move_no_boundary():
+    plain = (
+        "José said, \"I don't know.\" Then Mr. Reed's sister, who had waited all day, left. " * 3
+    )
+    curly = plain.replace(' "', " “").replace('"', "”").replace("'", "’")
+    wrapped = textwrap.fill(plain, 30)
+    for variant in (
+        curly,
+        wrapped,
+        wrapped.replace("\n", "\r\n"),
+        unicodedata.normalize("NFD", plain),
+    ):
+        assert normalize(split(variant)) == split(plain)
+
+
+def test_given_tokens_are_grouped_but_never_changed():
+    tokens = ["New York", "slept", ".", "It", "woke", "", "."]
+    assert SPLITTER.group(tokens) == [tokens[:3], tokens[3:]]
