@@ -34,7 +34,7 @@ def read_entities(
     heads: dict[tuple[Bracket, int], list[str]] = defaultdict(list)
     brackets: list[list[Bracket]] = [[] for _ in values]
     for position, value in enumerate(values):
-        for bracket, head in _parse(file(position, document), value, fields):
+        for bracket, head in _parse(file, file.index_of(position, document), value, fields):
             brackets[position].append(bracket)
             heads[bracket, position].append(head)
     spans, unmatched = match_brackets(brackets)

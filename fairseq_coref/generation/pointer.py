@@ -15,6 +15,7 @@ from fairseq_coref.text.aligned_bpe import spread_tags
 class PointerGenerator:
     def __init__(self, dictionary: TagDictionary, scheme: str | None, given_mentions: bool) -> None:
         self.dictionary = dictionary
+        self.eos = dictionary.eos()  # fairseq strips it from the output
         self.scheme = scheme
         self.given_mentions = given_mentions
 

@@ -1,0 +1,104 @@
+from dataclasses import replace
+
+import pytest
+import torch
+from safetensors.torch import load_file
+
+from fairseq_coref.document import Document, Word
+from fairseq_coref.networks import word_encoder
+from fairseq_coref.networks.pointer_folder import load_pointer, new_pointer, save_pointer
+from fairseq_coref.networks.settings import PointerSettings
+from tests.documents import AWKWARD_WORDS, document, spans
+from tests.tiny_encoders import FAMILIES, make_encoder
+
+STORY = document("Ana met her cousin . / He liked her .", "(1) _ (2|(1) 2) _ (2) _ (1) _")
+
+
+def small_network(encoder, **settings):
+    torch.manual_seed(0)
+    return new_pointer(PointerSettings(str(encoder), word_size=32, hidden_size=32, **settings))
+
+
+def fit(network, documents, steps=60):
+    optimizer = torch.optim.Adam([p for p in network.parameters() if p.requires_grad], 5e-3)
+    network.train()
+    for _ in range(steps):
+        optimizer.zero_grad()
+        sum(sum(network(d, network.encode(d))) for d in documents).backward()
+        optimizer.step()
+    return network.eval()
+
+
+def predicted(network, source, **options):
+    return spans(source.with_entities(network.predict(source, **options)))
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("settings", [{}, {"adapter_rank": 2, "frozen_layers": 1}], ids=str)
+def test_each_family_learns_and_loads_again(family, settings, tmp_path):
+    network = fit(small_network(make_encoder(family, tmp_path / "encoder"), **settings), [STORY])
+    assert predicted(network, STORY) == spans(STORY)
+    save_pointer(network, tmp_path / "model")
+    assert torch.equal(load_pointer(tmp_path / "model").encode(STORY), network.encode(STORY))
+    in_encoder = [n for n in load_file(tmp_path / "model/model.safetensors") if "transformer" in n]
+    assert all(".1." in name and "lora" in name for name in in_encoder) == bool(settings)
+
+    odd = Document("odd", (tuple(map(Word, [*AWKWARD_WORDS, "", "x" * 10_000] * 20)),))
+    assert len(network.encode(odd)) == len(odd.words)
+
+
+def test_speakers_decide_who_i_is(encoder):
+    def dialogue(speakers, tags):
+        sentences = tuple((Word("I", speaker), Word("left", speaker)) for speaker in speakers)
+        return replace(document("I left / I left", tags), sentences=sentences)
+
+    network = fit(
+        small_network(encoder), [dialogue("AA", "(1) _ (1) _"), dialogue("AB", "(1) _ (2) _")]
+    )
+    assert predicted(network, dialogue("XX", "")) == [[(0, 0), (2, 2)]]
+    assert predicted(network, dialogue("XY", "")) == [[(0, 0)], [(2, 2)]]
+
+
+def test_a_dropped_pronoun_is_learned_on_its_empty_node(encoder):
+    words = (Word("Ana"), Word("left")), (Word("_", is_empty=True), Word("smiled"))
+    story = replace(document("a b / c d", "(1) _ (1) _"), sentences=words)
+    assert predicted(fit(small_network(encoder), [story]), story) == [[(0, 0), (2, 2)]]
+
+
+def test_one_network_follows_either_scheme(encoder):
+    full = replace(STORY, scheme="full")
+    sparse = replace(STORY.with_entities(STORY.entities[:1]), scheme="sparse")
+    network = fit(small_network(encoder, schemes=("full", "sparse")), [full, sparse])
+    assert [predicted(network, d) for d in (full, sparse)] == [spans(full), spans(sparse)]
+    network.adopt_schemes(("sparse", "new"))
+    assert predicted(network, replace(STORY, scheme=None)) == spans(sparse)
+
+
+def test_a_passage_with_no_entity_trains_the_finder(encoder):
+    blank = STORY.with_entities(())
+    assert predicted(fit(small_network(encoder), [blank], steps=3), blank) == []
+
+
+def test_distances_stop_at_what_training_saw(encoder):
+    features = fit(small_network(encoder), [STORY], steps=1).scorer.features
+    assert features.farthest.tolist() == [4, 1, 0]  # five mentions, two sentences, no quotes
+
+
+def test_frozen_layers_run_once_and_give_the_same_vectors(encoder):
+    network = small_network(encoder, frozen_layers=1).eval()
+    expected, calls = network.encode(STORY), []
+    network.encoder.transformer.encoder.layer[0].output.register_forward_hook(
+        lambda *_: calls.append(1)
+    )
+    network.encoder.remember_frozen_layers()
+    assert all(torch.equal(network.encode(STORY), expected) for _ in range(3))
+    assert len(calls) == 1
+
+
+def test_it_learns_in_mixed_precision_too(encoder, monkeypatch):
+    monkeypatch.setattr(word_encoder, "has_bf16", lambda device: True)
+    network, kinds = small_network(encoder), set()
+    layer = network.encoder.transformer.encoder.layer[0].intermediate.dense
+    layer.register_forward_hook(lambda _, __, output: kinds.add(output.dtype))
+    assert predicted(fit(network, [STORY]), STORY) == spans(STORY)
+    assert kinds == {torch.bfloat16}

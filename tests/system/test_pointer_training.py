@@ -1,0 +1,136 @@
+import json
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from fairseq_coref.formats import read_corpus
+from tests.documents import spans
+from tests.places import ROOT, SAMPLE
+from tests.stock_fairseq import BY_CONLL, fairseq, generate
+
+TRAIN, VALID = SAMPLE / "train.jsonl", SAMPLE / "valid.jsonl"
+
+
+def rows_of(path):
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def test_train_makes_a_folder_that_has_learned(cli, pointer_model, tmp_path):
+    names = {path.name for path in pointer_model.iterdir()}
+    assert names == {
+        "README.md",
+        "config.json",
+        "encoder",
+        "learning-curve.png",
+        "model.safetensors",
+    }
+    cli("resolve", VALID, "--model", pointer_model, "--out", tmp_path / "out.conllu")
+    conll = cli("score", VALID, tmp_path / "out.conllu", "--json").json["conll"]
+    assert conll > 95
+    card = (pointer_model / "README.md").read_text()
+    assert f"{conll:.2f} |" in card
+    assert "--user-dir fairseq_coref" in card
+
+
+def test_stock_fairseq_gives_the_entities_of_resolve(cli, pointer_model, tmp_path):
+    run = pointer_model.with_suffix(".training")
+    stories = rows_of(VALID) * 12
+    book = {"doc_key": "book", "sentences": [s for row in stories for s in row["sentences"]]}
+    (tmp_path / "new.jsonl").write_text(VALID.read_text() + json.dumps(book))
+    data, merged, resolved = (tmp_path / name for name in ("data", "merged.tags", "resolved.tags"))
+    cli("prepare", "--like", run / "data", "--valid", tmp_path / "new.jsonl", "--out", data)
+    log = generate(
+        data, run / "checkpoints/checkpoint_best.pt", tmp_path / "log", "--max-tokens", 99
+    )
+    assert cli("merge", log, "--data", data, "--subset", "valid", "--out", merged).err == ""
+    assert "unk>" not in log.read_text()
+
+    cli(
+        "resolve",
+        tmp_path / "new.jsonl",
+        "--model",
+        pointer_model,
+        "--out",
+        resolved,
+        "--singletons",
+    )
+    assert merged.read_text() == resolved.read_text()
+    assert len(read_corpus(merged)[-1].mentions) > 3000
+
+
+def test_stock_fairseq_trains_it_on_windows_and_pieces_too(cli, encoder, tmp_path):
+    data, out = tmp_path / "data", tmp_path / "out.jsonl"
+    cli("prepare", "--train", VALID, "--valid", VALID, "--out", data, "--sentences", 5, "--bpe", 9)
+    model = ["--arch", "pointer", "--encoder", encoder, "--chunk-words", 20, *BY_CONLL]
+    flags = ["--optimizer", "adam", "--lr", 1e-3, "--max-tokens", 50, "--max-epoch", 1]
+    fairseq("train", data, *model, *flags, "--save-dir", tmp_path)
+    log = generate(data, tmp_path / "checkpoint_best.pt", tmp_path / "log", "--given-mentions")
+    cli("merge", log, "--data", data, "--subset", "valid", "--out", out)
+    scores = cli("score", VALID, out, "--json").json
+    assert scores["mentions"]["f1"] == 100
+    assert scores["muc"]["f1"] > 50
+
+
+def test_a_killed_run_resumes_and_refuses_other_settings(cli, encoder, tmp_path):
+    arguments = [
+        "train",
+        "--train",
+        VALID,
+        "--out",
+        tmp_path / "model",
+        "--encoder",
+        encoder,
+        "--epochs",
+        8,
+    ]
+    command = [sys.executable, "-m", "fairseq_coref", *map(str, arguments)]
+    with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, text=True) as process:
+        seen = next(line for line in process.stderr if line.startswith("epoch 3:"))
+        process.kill()
+    assert "dev CoNLL F1" in seen
+    assert not (tmp_path / "model").exists()
+    assert "other seed" in cli(*arguments, "--seed", 2, status=1).err
+
+    outcome = cli(*arguments)
+    assert "holding out 2" in outcome.err
+    assert "epoch 8:" in outcome.err
+    assert "epoch 1:" not in outcome.err
+    assert shlex.split(outcome.out.splitlines()[0])[0] == "fairseq-train"
+    assert "finished already" in cli(*arguments).err
+
+
+def test_init_teaches_a_model_two_schemes_and_prediction_picks_one(cli, pointer_model, tmp_path):
+    for path in TRAIN, VALID:
+        linked = (r | {"clusters": [c for c in r["clusters"] if len(c) > 1]} for r in rows_of(path))
+        (tmp_path / path.name).write_text("\n".join(map(json.dumps, linked)))
+    corpora = [f"--train=all={TRAIN}", f"--train=linked={tmp_path / TRAIN.name}"]
+    corpora += ["--valid", VALID, "--valid", tmp_path / VALID.name, "--test", f"all={VALID}"]
+    model = tmp_path / "model"
+    report = cli(
+        "train", *corpora, "--init", pointer_model, "--epochs", 1, "--out", model, "--compact"
+    ).out
+    assert "test (all)" in report
+    for scheme, has_singletons in ("all", True), ("linked", False):
+        cli("resolve", VALID, "--model", model, "--scheme", scheme, "--out", tmp_path / "out.conll")
+        sizes = {len(entity) for d in read_corpus(tmp_path / "out.conll") for entity in spans(d)}
+        assert (1 in sizes) == has_singletons
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--test", "blank"], "no document of this --test corpus has an entity"),
+        (["--encoder", "."], "cannot load the encoder"),
+        (["--sentences", "2"], "--sentences does not apply"),
+        (["--init", "."], "not a model folder"),
+        (["--out", "blank"], "exists already"),
+        (["more.conll"], "take one path"),
+    ],
+)
+def test_train_checks_its_input_before_the_first_step(cli, tmp_path, monkeypatch, flags, message):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "blank").write_text('{"sentences": [["a"]]}')
+    assert message in cli("train", "--train", VALID, "--out", "model", *flags, status=1).err
+    assert not list(tmp_path.rglob("*.pt"))
