@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from fairseq_coref.errors import InputError
+from fairseq_coref.hub import without_telemetry
 from fairseq_coref.model_folder import CONFIG, WEIGHTS, read_config
 
 DEFAULT_MODEL = "english"
@@ -41,6 +42,7 @@ def locate_model(name: str | Path) -> Path:
     return folder
 
 
+@without_telemetry()
 def _download(repository: str, revision: str | None) -> Path:
     from huggingface_hub import hf_hub_download, snapshot_download
 

@@ -97,7 +97,7 @@ def match_brackets(
 def without_repeats(entities: Iterable[Iterable[Mention]]) -> tuple[list[Entity], list[Mention]]:
     """Leave each span to the first entity that lists it, as the reference scorer does."""
     seen = set()
-    kept_entities, repeats = [], []
+    kept_entities, repeats = [], list[Mention]()
     for entity in entities:
         kept: list[Mention] = []
         for mention in entity:

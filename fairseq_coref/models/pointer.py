@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -59,14 +59,17 @@ class PointerModel(BaseFairseqModel):
     @classmethod
     def build_model(cls, cfg: PointerConfig, task: Any) -> "PointerModel":
         # Imported here, so that tex2kor does not wait for transformers.
-        from fairseq_coref.networks.pointer_folder import load_pointer, new_pointer
+        from fairseq_coref.networks.pointer_folder import has_own_encoder, load_pointer, new_pointer
 
         if (
             min(cfg.chunk_words - 1, cfg.max_mention_width - 1, cfg.adapter_rank, cfg.frozen_layers)
             < 0
         ):
             raise InputError("the sizes of a pointer model must be positive.")
-        if cfg.init_model:
+        if task.model_settings and not (cfg.init_model and has_own_encoder(Path(cfg.init_model))):
+            # A checkpoint must not depend on a starting model that has since moved or changed.
+            network = new_pointer(PointerSettings.from_stored(task.model_settings))
+        elif cfg.init_model:
             network = load_pointer(Path(cfg.init_model))
             network.adopt_schemes(task.schemes)
         else:
@@ -82,6 +85,10 @@ class PointerModel(BaseFairseqModel):
             network = new_pointer(settings)
         network.encoder.mixed_precision = not task.cfg.full_precision
         return cls(network, cfg.chunk_words)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return asdict(self.network.settings)
 
     def training_passages(self, documents: Sequence[Document]) -> list[tuple[Document, ...]]:
         limit = self.network.settings.max_mention_width

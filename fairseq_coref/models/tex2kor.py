@@ -63,17 +63,18 @@ class CyclicPositions(nn.Module):
 
 @register_model("tex2kor", dataclass=Tex2korConfig)
 class Tex2korModel(FairseqEncoderDecoderModel):
-    sizes: dict[str, Any]
+    settings: dict[str, Any]
 
     @classmethod
     def build_model(cls, cfg: Tex2korConfig, task: Any) -> "Tex2korModel":
-        if cfg.init_model:
+        if cfg.init_model and not task.model_settings:
             from fairseq_coref.models.tex2kor_folder import Tex2korFolder
 
             start = Tex2korFolder.load(Path(cfg.init_model))
             task.check_vocabulary(start.encoding.vocabulary.fingerprint)
             return start.model
         task.check_vocabulary(task.trained_vocabulary)
+        cfg = Tex2korConfig(**task.model_settings) if task.model_settings else cfg
         return cls.from_config(cfg, task.source_dictionary, task.target_dictionary)
 
     @classmethod
@@ -102,7 +103,7 @@ class Tex2korModel(FairseqEncoderDecoderModel):
         decoder = TransformerDecoderBase(config, tags, Embedding(len(tags), size, tags.pad()))
         encoder.embed_positions = decoder.embed_positions = CyclicPositions(cfg.positions, size)
         model = cls(encoder, decoder)
-        model.sizes = {name: getattr(cfg, name) for name in _SIZES}
+        model.settings = {name: getattr(cfg, name) for name in _SIZES}
         return model
 
 

@@ -42,7 +42,7 @@ class Tex2korFolder:
         return cls(model.eval(), encoding)
 
     def save(self, folder: Path) -> None:
-        settings = self.model.sizes | {"sentences": self.encoding.sentences}
+        settings = self.model.settings | {"sentences": self.encoding.sentences}
         write_config(folder, ModelConfig("tex2kor", settings))
         save_weights(folder, self.model.state_dict())
         self.encoding.vocabulary.save(folder)

@@ -15,6 +15,10 @@ from fairseq_coref.networks.weights import load_weights, save_weights
 _ENCODER_FOLDER = "encoder"
 
 
+def has_own_encoder(folder: Path) -> bool:
+    return (folder / _ENCODER_FOLDER).is_dir()
+
+
 def new_pointer(settings: PointerSettings) -> PointerNetwork:
     return PointerNetwork(load_pretrained(settings.encoder, settings.revision), settings)
 
@@ -42,7 +46,7 @@ def read_settings(folder: Path) -> PointerSettings:
     if config.arch != "pointer":
         raise InputError(f"{folder}: is a {config.arch} model, not a pointer model.")
     with reported_as_damaged(folder):
-        return PointerSettings(**config.settings | {"schemes": tuple(config.settings["schemes"])})
+        return PointerSettings.from_stored(config.settings)
 
 
 def load_pointer(folder: Path, encoder: str | None = None) -> PointerNetwork:
@@ -66,7 +70,7 @@ def load_pointer(folder: Path, encoder: str | None = None) -> PointerNetwork:
 def include_encoder(folder: Path, encoder: str | None = None) -> None:
     """Put the encoder under a model's adapters into its folder, which then needs no network."""
     settings = load_pointer(folder, encoder).settings
-    if settings.adapter_rank and not (folder / _ENCODER_FOLDER).is_dir():
+    if settings.adapter_rank and not has_own_encoder(folder):
         bare = load_pretrained(settings.encoder, settings.revision)
         bare.model.save_pretrained(folder / _ENCODER_FOLDER)
         bare.tokenizer.save_pretrained(folder / _ENCODER_FOLDER)

@@ -10,6 +10,7 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.utils import cached_file, extract_commit_hash
 
 from fairseq_coref.errors import InputError
+from fairseq_coref.hub import without_telemetry
 
 logger = logging.getLogger(__name__)
 
@@ -20,6 +21,7 @@ class Pretrained(NamedTuple):
     revision: str | None  # the hub commit; None for a folder
 
 
+@without_telemetry()
 def load_pretrained(name: str, revision: str | None = None, weights: bool = True) -> Pretrained:
     """`weights=False` builds the architecture alone, for weights that are stored elsewhere."""
     transformers.logging.set_verbosity_error()

@@ -1,6 +1,7 @@
 """The settings that a pointer network is built from, and that its model folder stores."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"
 
@@ -18,3 +19,7 @@ class PointerSettings:
     max_mention_width: int = 60
     top_antecedents: int = 40  # candidates that reach the pair network
     dropout: float = 0.2
+
+    @classmethod
+    def from_stored(cls, stored: dict[str, Any]) -> "PointerSettings":
+        return replace(cls(**stored), schemes=tuple(stored["schemes"]))

@@ -58,6 +58,7 @@ class CorefTask(FairseqTask):
         )
         self.schemes = self.data.schemes
         self.trained_vocabulary = vocabulary.fingerprint
+        self.model_settings: dict[str, Any] | None = None
         self._is_training = True
         self._pointer: PointerModel | None = None
         self._validator: Any = None
@@ -74,12 +75,13 @@ class CorefTask(FairseqTask):
 
     def state_dict(self) -> dict[str, Any]:
         trained_on = {"schemes": list(self.schemes), "vocabulary": self.trained_vocabulary}
-        return versions.stamp(versions.CHECKPOINT) | trained_on
+        return versions.stamp(versions.CHECKPOINT) | trained_on | {"model": self.model_settings}
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         """fairseq calls this before it builds a checkpoint's model for generation."""
         versions.check_stamp(state, versions.CHECKPOINT, "the checkpoint")
         self.schemes, self.trained_vocabulary = tuple(state["schemes"]), state["vocabulary"]
+        self.model_settings = state.get("model")
         self._is_training = False
 
     def check_vocabulary(self, fingerprint: str) -> None:
@@ -91,6 +93,7 @@ class CorefTask(FairseqTask):
 
     def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
         model = super().build_model(cfg, from_checkpoint)
+        self.model_settings = getattr(model, "settings", None)
         self._pointer = model if isinstance(model, PointerModel) else None
         if not self._pointer and (self.cfg.given_mentions or self.cfg.scheme):
             raise InputError("--given-mentions and --scheme need a pointer model.")

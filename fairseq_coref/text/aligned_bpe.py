@@ -77,8 +77,7 @@ def gather_tags(tags: Sequence[str], lengths: Sequence[int]) -> list[str]:
 
 
 def _join(tags: Iterable[str]) -> str:
-    opening: list[Bracket] = []
-    single, closing = [], []
+    opening, single, closing = (list[Bracket]() for _ in range(3))
     for bracket in (bracket for tag in tags for bracket in parse_tag(tag)):
         own = [i for i, opened in enumerate(opening) if opened.label == bracket.label]
         if bracket.opens:

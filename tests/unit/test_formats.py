@@ -80,7 +80,8 @@ def test_the_word_is_found_in_every_layout(rows, read):
 
 
 def test_an_empty_last_column_is_no_mention_and_stays_empty(read, tmp_path):
-    rows = "#begin document (d); part 0\nd\t0\t0\tAna\t(PER)\t{}\nd\t0\t1\tran\t(V)\t{}\n#end document\n"
+    words = "d\t0\t0\tAna\t(PER)\t{}\nd\t0\t1\tran\t(V)\t{}\n"
+    rows = f"#begin document (d); part 0\n{words}#end document\n"
     (back,) = read(rows.format("(4)", ""))
     assert spans(back) == [[(0, 0)]]
     assert written([back.with_entities([[Mention(1, 1)]])], tmp_path, "conll") == rows.format(
