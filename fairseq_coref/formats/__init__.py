@@ -70,6 +70,7 @@ def detect_format(path: Path, lines: Iterable[str]) -> str:
             if len(row) > 1 and re.search(r"^[-_]$|^\(|\)$", row[-1]):
                 return "tags" if len(row) == 2 else "conll"
             hint = " It looks like UTF-16: name that with --encoding." if "\0" in line else ""
+            hint += " jsonlines has one object on each line, in no array." * line.startswith("[")
             raise InputError(
                 f"{path}:{number}: not CoNLL-2012 columns, CoNLL-U, jsonlines, or tokens with "
                 f"tags.{hint}"

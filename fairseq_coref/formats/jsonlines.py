@@ -40,6 +40,11 @@ def _is_table(value: Any, *kinds: type) -> bool:
     )
 
 
+def _is_span(numbers: list[float]) -> bool:
+    """Data frames write whole numbers as 3.0."""
+    return len(numbers) == 2 and all(number % 1 == 0 for number in numbers)
+
+
 def has_tokens(row: dict[str, Any]) -> bool:
     return _is_table(row.get("sentences"), str)
 
@@ -58,13 +63,13 @@ def read_row(file: CorpusFile, index: int, row: dict[str, Any]) -> Document:
 
     clusters = [] if row.get("clusters") is None else row["clusters"]
     if not isinstance(clusters, list) or not all(
-        _is_table(cluster, int) and all(len(span) == 2 for span in cluster) for cluster in clusters
+        _is_table(cluster, int, float) and all(map(_is_span, cluster)) for cluster in clusters
     ):
         raise file.error(index, "'clusters' must be lists of [first word, last word] pairs.")
     entities: list[list[Mention]] = []
     for cluster in clusters:
         entities.append([])
-        for start, end in cluster:
+        for start, end in (map(int, span) for span in cluster):
             if 0 <= start <= end < len(document.words):
                 entities[-1].append(Mention(start, end))
             else:
