@@ -68,10 +68,18 @@ class Rewriter:
                     and first in english.DEFINITES
                     and self.namer.is_name(name)
                     and not self.namer.is_name(mention)
-                    and not _is_beside_another(entity, index)
+                    and not self._is_beside_another(entity, index)
                 )
             if is_replaced:
                 yield _Target(mention, name)
+
+    def _is_beside_another(self, entity: Entity, index: int) -> bool:
+        """As in "Acme, the company" or "Acme is the company", where the name would only repeat."""
+        return any(
+            later.start - earlier.end <= 2
+            and set(self.words[earlier.end + 1 : later.start]) <= english.EQUATING
+            for earlier, later in pairwise(entity[max(0, index - 1) : index + 2])
+        )
 
     def _within(self, first: int, last: int, inside: tuple[Mention, ...]) -> Iterator[Replacement]:
         """Replacements of the outermost targets among these words, in the names `inside`."""
@@ -127,12 +135,6 @@ class Rewriter:
             return True
         is_word = following[:1].isalnum() and following not in english.AFTER_AN_OBJECT
         return is_word and not following.endswith("ly") and mention.end + 1 not in self._starts
-
-
-def _is_beside_another(entity: Entity, index: int) -> bool:
-    """As in "Acme, the company" or "Acme is the company", where the name would only repeat."""
-    pairs = pairwise(entity[max(0, index - 1) : index + 2])
-    return any(later.start - earlier.end <= 2 for earlier, later in pairs)
 
 
 def apply(text: str, replacements: Iterable[Replacement], start: int, end: int) -> str:

@@ -212,3 +212,4 @@ AFTER_AN_OBJECT = (
     )
 )
 CONTRACTIONS = {"'re": "are", "'ve": "have", "'ll": "will"}
+EQUATING = frozenset(", ( : -- \u2014 is was are were 's as became".split())

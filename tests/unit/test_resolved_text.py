@@ -66,6 +66,11 @@ def test_descriptions_are_replaced_on_request_but_not_beside_their_name():
     assert document.resolved_text(descriptions=True) == "Acme, the maker, grew. Acme won."
 
 
+def test_a_description_is_replaced_near_a_pronoun_of_its_entity():
+    document = resolved("Acme grew. The firm said it won.", "(1) _ _ (1 1) _ (1) _ _")
+    assert document.resolved_text(descriptions=True) == "Acme grew. Acme said Acme won."
+
+
 def test_a_doubtful_link_is_left_alone():
     document = resolved("Ana left. She ran.", "(1) _ _ (1) _ _", confidence=0.6)
     assert document.replacements() == [(10, 13, "Ana")]
