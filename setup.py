@@ -30,6 +30,8 @@ setup(
         "huggingface-hub>=1",
         "jinja2>=3.1",
         "matplotlib>=3.8",
+        "mwparserfromhell>=0.7",
+        "mwxml>=0.3.8,<0.4",
         "numpy>=1.26",
         "peft>=0.18",
         "regex>=2023.10",

@@ -16,7 +16,7 @@ measure litbank/dev litbank litbank.conll
 measure ontogum/dev.conllu.gz ontonotes ontogum.conllu --no-singletons
 measure wikicoref/key.conll ontonotes wikicoref.conll --no-singletons
 
-python "$examples/gap.py" "$corpora/gap/validation.tsv" "$model"
+fairseq-coref pairs "$corpora/gap/validation.tsv" --model "$model"
 python "$examples/confidence.py" "$corpora/gum/dev.conllu.gz" "$out/gum.jsonl"
 
 fairseq-coref convert "$corpora/litbank/train" "$out/chapters.jsonl"

@@ -10,6 +10,11 @@ class InputError(Exception):
     """A mistake in a user's files or options. The message gives the place, cause and way out."""
 
 
+def flag(setting: str) -> str:
+    """A setting as users spell it."""
+    return "--" + setting.replace("_", "-")
+
+
 @contextmanager
 def reported_as_damaged(folder: Path) -> Iterator[None]:
     """For reading what this package stored, which fails only if it was cut short or edited."""

@@ -26,6 +26,11 @@ class Losses:
         kept = [tuple(m for m in entity if not is_lost(m)) for entity in document.entities]
         return self._keep(document, kind, kept)
 
+    def count_other_columns(self, document: Document) -> None:
+        """For a document that no longer matches its source, and keeps words and speakers alone."""
+        if document.format in ("conll", "conllu"):
+            self.counts["the other columns of words"] += len(document.words)
+
     def drop_discontinuous(self, document: Document) -> Document:
         return self.drop(document, "discontinuous mentions", lambda mention: bool(mention.gaps))
 

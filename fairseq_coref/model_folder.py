@@ -1,5 +1,6 @@
 """What every model folder has, whatever its architecture: a versioned config, and weights."""
 
+import hashlib
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -7,14 +8,20 @@ from fairseq_coref import versions
 from fairseq_coref.errors import InputError, reported_as_damaged
 from fairseq_coref.files import read_json, write_json
 
-ARCHITECTURES = ("pointer", "tex2kor")
+ARCHITECTURES = ("pointer", "tex2kor")  # those that are trained
 CONFIG = "config.json"
 WEIGHTS = "model.safetensors"
+ENCODER = "encoder"
 
 
 class ModelConfig(NamedTuple):
     arch: str
     settings: dict[str, Any]
+
+
+def weights_digest(folder: Path) -> str:
+    with (folder / (CONFIG if read_config(folder).arch == "rules" else WEIGHTS)).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def write_config(folder: Path, config: ModelConfig) -> None:
@@ -28,6 +35,6 @@ def read_config(folder: Path) -> ModelConfig:
     versions.check_stamp(stored, versions.MODEL, folder / CONFIG)
     with reported_as_damaged(folder):
         config = ModelConfig(stored["arch"], stored["settings"])
-    if config.arch not in ARCHITECTURES:
+    if config.arch not in (*ARCHITECTURES, "rules"):
         raise InputError(f"{folder}: unknown architecture {config.arch!r}. Upgrade fairseq-coref.")
     return config

@@ -7,7 +7,7 @@ from pathlib import Path
 from fairseq_coref.intake import Text, in_batches, locate
 from fairseq_coref.located import Located
 from fairseq_coref.model_location import DEFAULT_MODEL, locate_model
-from fairseq_coref.prediction import Predictor
+from fairseq_coref.prediction import Predictor, load_predictor
 from fairseq_coref.results import Document
 from fairseq_coref.text.raw import TextSplitter
 
@@ -31,7 +31,7 @@ class Resolver:
         encoder: str | Path | None = None,
         full_precision: bool = False,
     ) -> "Resolver":
-        """Load "english", a model folder, or a model on the Hugging Face hub.
+        """Load a bundled model by name, a model folder, or a model on the Hugging Face hub.
 
         scheme: whose annotation rules to follow; by default the model's first.
         singletons: also return the entities that are mentioned only once.
@@ -39,7 +39,7 @@ class Resolver:
         encoder: a folder that holds the encoder, so that it is not fetched.
         full_precision: never compute in bfloat16.
         """
-        predictor = Predictor(
+        predictor = load_predictor(
             locate_model(model),
             scheme=scheme,
             encoder=str(encoder) if encoder else None,

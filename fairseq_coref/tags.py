@@ -9,6 +9,7 @@ from typing import NamedTuple
 from fairseq_coref.document import Entity, Mention, in_order, reading_order
 
 NO_MENTION = "_"
+ANY_ENTITY = "*"  # the label of mention-only tags
 BLANK_TAGS = frozenset({"_", "-", ""})
 
 _BRACKET = re.compile(r"\|?(?:\(([^()|\s]+)(\)?)|([^()|\s]+)\))\|?")
@@ -133,7 +134,14 @@ def encode_tags(entities: Iterable[Iterable[Mention]], length: int) -> list[str]
     return [format_tag(brackets) for brackets in place_brackets(spans, length)]
 
 
+def encode_mention_tags(mentions: Iterable[Mention], length: int) -> list[str]:
+    """Brackets with no entity numbers. The mentions must nest."""
+    spans = ((mention, ANY_ENTITY, ANY_ENTITY) for mention in mentions)
+    return [format_tag(brackets) for brackets in place_brackets(spans, length)]
+
+
 def decode_tags(tags: Iterable[str]) -> tuple[tuple[Entity, ...], list[Unmatched]]:
     """The entities that tags spell, and the brackets that belong to no mention."""
     mentions, unmatched = match_brackets(map(parse_tag, tags))
-    return in_order(mentions.values()), unmatched
+    alone = [[mention] for mention in mentions.pop(ANY_ENTITY, ())]
+    return in_order([*mentions.values(), *alone]), unmatched

@@ -16,6 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     merges = parser.add_mutually_exclusive_group(required=True)
     merges.add_argument("--codes", type=Path, help="a subword-nmt codes file, as DATA/bpe.codes")
     merges.add_argument("--merges", type=positive, help="or learn this many from the windows")
+    parser.add_argument("--unaligned", action="store_true", help="leave one tag for each word")
 
 
 def run(options: Namespace) -> None:
@@ -27,7 +28,8 @@ def run(options: Namespace) -> None:
             bpe = AlignedBpe.learn((word for row in rows for word in row["tokens"]), options.merges)
         for row in rows:
             row["tokens"], row["lengths"] = bpe.segment(row["tokens"])
-            row["tags"] = spread_tags(row["tags"], row["lengths"])
+            if not options.unaligned:
+                row["tags"] = spread_tags(row["tags"], row["lengths"])
     except (ValueError, KeyError, TypeError) as error:
         raise InputError(f"{options.windows}: not from chunk_documents.py ({error}).") from None
     for row in rows:

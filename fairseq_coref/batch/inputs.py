@@ -25,6 +25,7 @@ _RAW_EXTENSIONS = ("txt", "text", "md", "markdown")
 _NOT_DOCUMENTS = re.compile(r"thumbs\.db|desktop\.ini|.*\.partial(\.json|\.lock)?", re.IGNORECASE)
 _MAX_TEXT_BYTES = 4 * MAX_CHARACTERS + 4
 _MAX_ROW_CHARACTERS = 20 * MAX_CHARACTERS
+_PIECE_CHARACTERS = 20_000
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -44,6 +45,7 @@ Inputs = Iterator[Input | InputError]
 class InputReader:
     encoding: str = "utf-8"
     lenient: bool = False
+    in_pieces: bool = False  # a text file is no document, and may be of any size
 
     def read(self, files: Iterable[Path]) -> Inputs:
         """Each document or, in its place, why it cannot be read."""
@@ -57,9 +59,10 @@ class InputReader:
 
     def _read_file(self, path: Path) -> Inputs:
         extension = format_named_by(path)
-        if extension in _RAW_EXTENSIONS:
+        if extension in _RAW_EXTENSIONS and not self.in_pieces:
             yield from self._read_whole(path, read_text(path, self.encoding, _MAX_TEXT_BYTES), True)
             return
+        may_be_raw = extension in ("", *_RAW_EXTENSIONS)
         with opened(path) as stream:
             # Bytes that do not decode are kept apart, so that only their own row fails.
             text = io.TextIOWrapper(stream, self.encoding, "surrogateescape", newline="")
@@ -68,22 +71,37 @@ class InputReader:
                 head = list(islice(lines, 3))
                 if extension == "jsonl" or re.match(r'[\s\ufeff]*\{\s*"', "".join(head)):
                     yield from self._read_rows(path, chain(head, lines))
+                elif self.in_pieces and may_be_raw and not _starts_like_a_corpus("".join(head)):
+                    yield from self._read_pieces(path, chain(head, lines))
                 else:
                     whole = "".join(head) + text.read(_MAX_ROW_CHARACTERS * 10)
                     if text.read(1):
                         raise InputError(f"{path}: larger than the limit of 1 GB. Split it.")
-                    yield from self._read_whole(
-                        path, whole, path == STANDARD_INPUT or not extension
-                    )
+                    yield from self._read_whole(path, whole, may_be_raw)
             except UnicodeError:
                 raise not_in_encoding(str(path), self.encoding) from None
 
-    def _read_whole(self, path: Path, text: str, may_be_raw: bool) -> Inputs:
+    def _read_pieces(self, path: Path, lines: Iterable[str]) -> Inputs:
+        """Cut between paragraphs or, where none ends for long, between lines."""
+        piece, size, first = [], 0, 0
+        for number, line in enumerate(chain(lines, [""]), 1):
+            piece.append(line)
+            size += len(line)
+            if not line or size > _PIECE_CHARACTERS * (10 if line.strip() else 1):
+                text = "".join(piece)
+                self._check_decoded(path, text, first)
+                yield Input(f"{_readable(path)}:{first + 1}", text)
+                piece, size, first = [], 0, number
+
+    def _check_decoded(self, path: Path, text: str, lines_before: int = 0) -> None:
         if undecoded := _UNDECODED.search(text):
-            line = text.count("\n", 0, undecoded.start()) + 1
+            line = lines_before + text.count("\n", 0, undecoded.start()) + 1
             raise not_in_encoding(f"{path}:{line}", self.encoding)
         if "\0" in text:
             raise not_in_encoding(str(path), f"text in {self.encoding}")
+
+    def _read_whole(self, path: Path, text: str, may_be_raw: bool) -> Inputs:
+        self._check_decoded(path, text)
         if may_be_raw and not _starts_like_a_corpus(text):
             yield Input("stdin" if path == STANDARD_INPUT else _readable(path), text)
             return

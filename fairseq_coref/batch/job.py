@@ -133,8 +133,8 @@ def _words_in(entry: _Ready) -> int:
 def _with_digests(inputs: Iterable[Input | InputError]) -> Iterator[tuple[str, Input | InputError]]:
     digest = hashlib.sha256()
     for item in inputs:
-        if isinstance(item, Input) and isinstance(item.content, Document):
-            digest.update(ascii(item.content.source and item.content.source.lines).encode())
+        if isinstance(item, Input) and isinstance(item.content, Document) and item.content.source:
+            digest.update(ascii(item.content.source.lines).encode())
         else:
             digest.update(ascii(item).encode())
         yield digest.hexdigest(), item

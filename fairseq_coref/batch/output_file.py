@@ -13,7 +13,7 @@ from typing import Any, BinaryIO
 from filelock import FileLock, Timeout
 
 from fairseq_coref import versions
-from fairseq_coref.errors import InputError, reported_as_damaged
+from fairseq_coref.errors import InputError, flag, reported_as_damaged
 from fairseq_coref.files import check_writable, read_json
 
 logger = logging.getLogger(__name__)
@@ -103,7 +103,7 @@ def _earlier_record(journal: Path, partial: Path, settings: dict[str, Any]) -> d
             raise ValueError("it is shorter than its record says")
     if changed:
         raise InputError(
-            f"{partial}: was begun with another --{changed[0].replace('_', '-')}. Repeat that "
+            f"{partial}: was begun with another {flag(changed[0])}. Repeat that "
             "command, or leave --resume out to start anew."
         )
     return record

@@ -47,9 +47,13 @@ class Writer:
     def end(self) -> str:
         return html.page_end() if self.format == "html" else ""
 
+    @property
+    def needs_distinct_names(self) -> bool:
+        """A corpus cannot be read back if two of its documents have one name."""
+        return self.format in ("conll", "conllu", "tags")
+
     def claim(self, name: str) -> None:
-        """A file of columns cannot be read back if two of its documents have one name."""
-        if self.format in ("conll", "conllu", "tags"):
+        if self.needs_distinct_names:
             if name in self._names:
                 raise InputError(f"{name}: an earlier document has this name too. Rename one.")
             self._names.add(name)

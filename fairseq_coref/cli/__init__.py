@@ -9,11 +9,22 @@ from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 from fairseq_coref import __version__
-from fairseq_coref.cli import ceiling, convert, export, merge, prepare, resolve, score, train
+from fairseq_coref.cli import (
+    ceiling,
+    convert,
+    export,
+    label,
+    merge,
+    pairs,
+    prepare,
+    resolve,
+    score,
+    train,
+)
 from fairseq_coref.errors import InputError
 from fairseq_coref.render.terminal import printable
 
-_COMMANDS = (resolve, train, score, convert, export, prepare, merge, ceiling)
+_COMMANDS = (resolve, train, score, convert, label, pairs, export, prepare, merge, ceiling)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

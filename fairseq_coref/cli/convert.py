@@ -1,32 +1,69 @@
-"""Write a corpus in another format."""
+"""Write a corpus, or a part of it, in another format."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from fairseq_coref.cli.options import CORPUS_HELP, OUT_HELP, add_reading, reader
+from fairseq_coref.augment.multiwords import split_multiwords
+from fairseq_coref.augment.portions import cut_document, sample_words
+from fairseq_coref.cli.options import (
+    CORPUS_HELP,
+    OUT_HELP,
+    add_multiwords,
+    add_reading,
+    add_seed,
+    positive,
+    reader,
+)
+from fairseq_coref.document import Document
 from fairseq_coref.errors import InputError
 from fairseq_coref.formats import output_format, write_corpus
+from fairseq_coref.losses import Losses
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("source", metavar="IN", type=Path, help=CORPUS_HELP)
     parser.add_argument("out", metavar="OUT", type=Path, help=OUT_HELP)
-    parser.add_argument(
-        "--without-genres", metavar="GENRE", nargs="+", default=[], help="leave their documents out"
+    genres = parser.add_mutually_exclusive_group()
+    genres.add_argument("--genres", metavar="GENRE", nargs="+", help="keep only their documents")
+    genres.add_argument(
+        "--without-genres", metavar="GENRE", nargs="+", help="leave their documents out"
     )
+    add_multiwords(parser)
+    parser.add_argument(
+        "--document-sentences",
+        metavar="N",
+        type=positive,
+        help="cut into documents of about N sentences",
+    )
+    parser.add_argument(
+        "--words", metavar="N", type=positive, help="keep documents at random, until N words"
+    )
+    add_seed(parser)
     add_reading(parser)
 
 
 def run(options: Namespace) -> None:
     output_format(options.out)
-    documents = reader(options)(options.source)
+    documents, losses = _of_genres(reader(options)(options.source), options), Losses()
+    if options.split_multiwords:
+        documents = [split_multiwords(document, losses) for document in documents]
+    if size := options.document_sentences:
+        documents = [piece for whole in documents for piece in cut_document(whole, size, losses)]
+    if options.words:
+        documents = sample_words(documents, options.words, options.seed)
+    losses.warn("A document that is cut, or has new tokens,")
+    write_corpus(documents, options.out)
+
+
+def _of_genres(documents: list[Document], options: Namespace) -> list[Document]:
+    named = set(options.genres or options.without_genres or ())
     genres = {document.genre for document in documents if document.genre}
-    if unknown := sorted(set(options.without_genres) - genres):
+    if unknown := sorted(named - genres):
         raise InputError(
             f"{options.source}: has no genre {unknown[0]!r}. "
             f"It has: {', '.join(sorted(genres)) or 'none'}."
         )
-    kept = [document for document in documents if document.genre not in options.without_genres]
+    kept = [document for document in documents if (document.genre in named) == bool(options.genres)]
     if not kept:
         raise InputError(f"{options.source}: --without-genres leaves none of its documents.")
-    write_corpus(kept, options.out)
+    return kept

@@ -8,11 +8,11 @@ from fairseq_coref.cli.options import add_encoder
 from fairseq_coref.errors import InputError
 from fairseq_coref.files import whole_folder
 from fairseq_coref.model_folder import read_config
-from fairseq_coref.model_location import locate_model
+from fairseq_coref.model_location import MODEL_HELP, locate_model
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="english, a folder, or a hub name")
+    parser.add_argument("model", metavar="MODEL", help=MODEL_HELP)
     parser.add_argument("folder", metavar="FOLDER", type=Path, help="a new folder to write")
     add_encoder(parser)
 

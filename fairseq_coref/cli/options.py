@@ -26,6 +26,15 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def probability(text: str) -> float:
+    try:
+        if 0 <= float(text) <= 1:
+            return float(text)
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"expected a number from 0 to 1, not {text!r}")
+
+
 def _encoding(name: str) -> str:
     try:
         "text".encode(name)
@@ -44,6 +53,16 @@ def add_reading(parser: ArgumentParser) -> None:
     add_encoding(parser)
     parser.add_argument(
         "--lenient", action="store_true", help="drop a broken mention with a warning, and go on"
+    )
+
+
+def add_seed(parser: ArgumentParser) -> None:
+    parser.add_argument("--seed", metavar="N", type=whole_number, default=1, help="(default: 1)")
+
+
+def add_multiwords(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--split-multiwords", action="store_true", help="make two tokens of Euskal_Herria"
     )
 
 

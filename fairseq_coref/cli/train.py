@@ -4,7 +4,8 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import fields
 from pathlib import Path
 
-from fairseq_coref.cli.options import add_reading, add_subsets, positive, subsets, whole_number
+from fairseq_coref.cli.options import add_reading, add_subsets, positive, subsets
+from fairseq_coref.cli.preparation import add_preparation, preparation
 from fairseq_coref.errors import InputError
 from fairseq_coref.model_folder import ARCHITECTURES
 from fairseq_coref.model_location import locate_model
@@ -17,28 +18,31 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_subsets(parser, train_required=True)
     parser.add_argument("--out", metavar="MODEL", type=Path, required=True, help="folder to write")
     parser.add_argument("--arch", choices=ARCHITECTURES, help="(default: pointer)")
-    parser.add_argument(
-        "--init", metavar="MODEL", help="a model to fine-tune: a folder, a hub name, or english"
-    )
+    parser.add_argument("--init", metavar="MODEL", help="a model to fine-tune, as for resolve")
     parser.add_argument("--epochs", metavar="N", type=positive, help="(default: by corpus size)")
-    parser.add_argument("--seed", metavar="N", type=whole_number, default=1, help="(default: 1)")
+    parser.add_argument(
+        "--folds", metavar="K", type=positive, help="cross-validate first, in K parts"
+    )
+    parser.add_argument(
+        "--encoder",
+        metavar="NAME",
+        help=f"Hugging Face name or folder (default for pointer: {DEFAULT_ENCODER})",
+    )
     parser.add_argument("--compact", action="store_true", help="store the weights as float16")
     add_reading(parser)
     pointer = parser.add_argument_group("pointer")
-    pointer.add_argument(
-        "--encoder",
-        metavar="NAME",
-        help=f"Hugging Face name or folder (default: {DEFAULT_ENCODER})",
-    )
     pointer.add_argument(
         "--adapter-rank", metavar="N", type=positive, help="train adapters, not the whole encoder"
     )
     pointer.add_argument(
         "--frozen-layers", metavar="N", type=positive, help="leave the lowest layers as they are"
     )
-    tex2kor = parser.add_argument_group("tex2kor")
-    tex2kor.add_argument("--sentences", metavar="N", type=positive, help="in a window (default: 2)")
-    tex2kor.add_argument("--bpe", metavar="MERGES", type=positive, help="use aligned BPE")
+    pointer.add_argument(
+        "--given-mentions",
+        action="store_true",
+        help="learn only to link, where a corpus marks just some of its mentions",
+    )
+    add_preparation(parser, default_window="2")
     parser.add_argument(
         "fairseq_flags", metavar="-- FLAG", nargs="*", help="passed on to fairseq-train"
     )
@@ -51,17 +55,26 @@ def run(options: Namespace) -> None:
             f"unexpected {options.fairseq_flags[0]!r}. --train, --valid and --test take one path "
             "each: give a folder for many files."
         )
+    if options.folds == 1:
+        raise InputError("--folds must be 2 or more.")
     options.init = options.init and str(locate_model(options.init))
+    options.preparation = preparation(options)
     request = Request(**{field.name: getattr(options, field.name) for field in fields(Request)})
     request.architecture()
-    documents, schemes = subsets(options)
+    job = (request, *subsets(options), options.out, options.command_line)
 
-    from fairseq_coref.render.score_table import print_scores
+    from fairseq_coref.render.fold_table import fold_rows
+    from fairseq_coref.render.score_table import F1_COLUMNS, print_scores, print_table
+    from fairseq_coref.training.folds import cross_validate
     from fairseq_coref.training.pipeline import train
 
-    scores = train(request, documents, schemes, options.out, options.command_line)
+    folds = cross_validate(*job, options.folds) if options.folds else {}
+    scores = train(*job, folds)
     for name, by_scheme in scores.items():
         for scheme, own in by_scheme.items():
             note = ", which chose the checkpoint" if name == "valid" else ""
             print(f"\n{name} ({printable(scheme)}){note}:")
             print_scores(own)
+    for scheme, by_fold in folds.items():
+        print(f"\ncross-validation ({printable(scheme)}):")
+        print_table("Fold", F1_COLUMNS, fold_rows(by_fold))

@@ -18,6 +18,8 @@ from fairseq_coref.prepared.subset import Subset
 class PassageDataset(FairseqDataset):
     """For a model that reads words itself. A sample is one text, under one or more schemes."""
 
+    samples_up = True
+
     def __init__(self, groups: Sequence[Sequence[Document]], training: bool) -> None:
         self.groups = groups
         self.passages = [group[0] for group in groups]
@@ -37,9 +39,9 @@ class PassageDataset(FairseqDataset):
 
     def ordered_indices(self) -> NDArray[np.int64]:
         """By length, so that batches need little padding."""
-        chosen = (
-            np.random.permutation(sampled_up(self.passages)) if self.training else range(len(self))
-        )
+        chosen: Any = range(len(self))
+        if self.training:
+            chosen = np.random.permutation(sampled_up(self.passages) if self.samples_up else chosen)
         return np.array(sorted(chosen, key=self.num_tokens), dtype=np.int64)
 
     def filter_indices_by_size(self, indices: Any, max_sizes: Any) -> tuple[Any, list[int]]:
@@ -86,8 +88,10 @@ class WindowDataset(PassageDataset):
         targets = [self.targets[index] for index in indices]
         spelled = data_utils.collate_tokens(targets, tags.pad())
         shifted = data_utils.collate_tokens(targets, tags.pad(), move_eos_to_beginning=True)
-        return super().collater(indices) | {
+        batch = super().collater(indices)
+        return batch | {
             "net_input": {
+                "passages": batch["passages"],
                 "src_tokens": data_utils.collate_tokens(
                     [self.sources[i] for i in indices], tags.pad()
                 ),

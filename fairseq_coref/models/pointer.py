@@ -49,10 +49,11 @@ class PointerConfig(FairseqDataclass):
 
 @register_model("pointer", dataclass=PointerConfig)
 class PointerModel(BaseFairseqModel):
-    def __init__(self, network: "PointerNetwork", chunk_words: int) -> None:
+    def __init__(self, network: "PointerNetwork", chunk_words: int, given_mentions: bool) -> None:
         super().__init__()
         self.network = network
         self.chunk_words = chunk_words
+        self.given_mentions = given_mentions
         self._validated: dict[int, Tensor] = {}
         mark_as_encoder(network.encoder.transformer)
 
@@ -84,7 +85,7 @@ class PointerModel(BaseFairseqModel):
             )
             network = new_pointer(settings)
         network.encoder.mixed_precision = not task.cfg.full_precision
-        return cls(network, cfg.chunk_words)
+        return cls(network, cfg.chunk_words, task.cfg.given_mentions)
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -109,7 +110,9 @@ class PointerModel(BaseFairseqModel):
     def forward(self, batch: Sequence[Document]) -> tuple[Tensor, Tensor]:
         """The mention loss and the link loss."""
         encoded = self._encode_chunks(batch) if self.training else self._encode_whole(batch)
-        losses = [torch.stack(self.network(chunk, words)) for chunk, words in encoded]
+        losses = [
+            torch.stack(self.network(chunk, words, self.given_mentions)) for chunk, words in encoded
+        ]
         mentions, links = torch.stack(losses).sum(0)
         return mentions, links
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import torch
 from fairseq.dataclass import FairseqDataclass
@@ -18,7 +18,16 @@ from torch import Tensor, nn
 
 from fairseq_coref.data.dictionaries import SourceDictionary, TagDictionary
 from fairseq_coref.errors import InputError
+from fairseq_coref.models.tex2kor_pretrained import (
+    AlignedDecoder,
+    PretrainedEncoder,
+    WordsAsPositions,
+)
 from fairseq_coref.prepared.subset import Subset
+
+if TYPE_CHECKING:
+    from fairseq_coref.networks.pretrained import Pretrained
+    from fairseq_coref.networks.word_encoder import WordEncoder
 
 MAX_WINDOW_TOKENS = 8192  # attention's memory grows with the square of this
 
@@ -33,6 +42,10 @@ class Tex2korConfig(FairseqDataclass):
     positions: int = field(
         default=256, metadata={"help": "learned positions; a longer window reuses them in turn"}
     )
+    encoder: str = field(
+        default="", metadata={"help": "a pretrained one: Hugging Face name or folder"}
+    )
+    encoder_revision: str = field(default="", metadata={"help": "commit of the encoder on the hub"})
     init_model: str = field(
         default="", metadata={"help": "model folder to start from; its settings replace these"}
     )
@@ -61,25 +74,46 @@ class CyclicPositions(nn.Module):
         return self.weight[positions][None] * size**0.5
 
 
+class _Encoder(TransformerEncoderBase):
+    def forward(self, src_tokens: Tensor, src_lengths: Tensor, **_: Any) -> Any:
+        return super().forward(src_tokens, src_lengths)
+
+
 @register_model("tex2kor", dataclass=Tex2korConfig)
 class Tex2korModel(FairseqEncoderDecoderModel):
     settings: dict[str, Any]
 
     @classmethod
     def build_model(cls, cfg: Tex2korConfig, task: Any) -> "Tex2korModel":
-        if cfg.init_model and not task.model_settings:
+        stored = task.model_settings
+        # A starting model's encoder may be nowhere but in its folder.
+        if cfg.init_model and (not stored or stored.get("encoder")):
             from fairseq_coref.models.tex2kor_folder import Tex2korFolder
 
             start = Tex2korFolder.load(Path(cfg.init_model))
             task.check_vocabulary(start.encoding.vocabulary.fingerprint)
-            return start.model
+            return start.model.set_precision(task.cfg.full_precision)
         task.check_vocabulary(task.trained_vocabulary)
-        cfg = Tex2korConfig(**task.model_settings) if task.model_settings else cfg
-        return cls.from_config(cfg, task.source_dictionary, task.target_dictionary)
+        cfg = Tex2korConfig(**stored) if stored else cfg
+        pretrained = None
+        if cfg.encoder:
+            from fairseq_coref.networks.pretrained import load_pretrained
+
+            if task.data.encoding.vocabulary.bpe.codes:
+                raise InputError(
+                    "an --encoder has its own subwords. Prepare the data with no --bpe."
+                )
+            pretrained = load_pretrained(cfg.encoder, cfg.encoder_revision or None)
+        model = cls.from_config(cfg, task.source_dictionary, task.target_dictionary, pretrained)
+        return model.set_precision(task.cfg.full_precision)
 
     @classmethod
     def from_config(
-        cls, cfg: Tex2korConfig, source: SourceDictionary, tags: TagDictionary
+        cls,
+        cfg: Tex2korConfig,
+        source: SourceDictionary,
+        tags: TagDictionary,
+        pretrained: "Pretrained | None" = None,
     ) -> "Tex2korModel":
         size = cfg.embed_dim
         if size % cfg.attention_heads:
@@ -99,12 +133,34 @@ class Tex2korModel(FairseqEncoderDecoderModel):
             max_source_positions=CyclicPositions.max_positions,
             max_target_positions=CyclicPositions.max_positions,
         )
-        encoder = TransformerEncoderBase(config, source, Embedding(len(source), size, source.pad()))
-        decoder = TransformerDecoderBase(config, tags, Embedding(len(tags), size, tags.pad()))
-        encoder.embed_positions = decoder.embed_positions = CyclicPositions(cfg.positions, size)
+        settings = {name: getattr(cfg, name) for name in _SIZES}
+        if pretrained:
+            from fairseq_coref.networks.window_encoder import WindowEncoder
+
+            encoder = PretrainedEncoder(source, WindowEncoder(pretrained, size, cfg.dropout))
+            decoder = AlignedDecoder(config, tags, Embedding(len(tags), size, tags.pad()))
+            decoder.embed_positions = WordsAsPositions(CyclicPositions(cfg.positions, size), size)
+            revision = pretrained.revision or cfg.encoder_revision
+            settings |= {"encoder": cfg.encoder, "encoder_revision": revision}
+        else:
+            encoder = _Encoder(config, source, Embedding(len(source), size, source.pad()))
+            decoder = TransformerDecoderBase(config, tags, Embedding(len(tags), size, tags.pad()))
+            encoder.embed_positions = decoder.embed_positions = CyclicPositions(cfg.positions, size)
         model = cls(encoder, decoder)
-        model.settings = {name: getattr(cfg, name) for name in _SIZES}
+        model.settings = settings
         return model
+
+    @property
+    def pretrained(self) -> "WordEncoder | None":
+        return self.encoder.windows.words if isinstance(self.encoder, PretrainedEncoder) else None
+
+    def set_precision(self, full: bool) -> "Tex2korModel":
+        if self.pretrained:
+            self.pretrained.mixed_precision = not full
+        return self
+
+    def forward(self, prev_output_tokens: Tensor, **source: Any) -> Any:
+        return self.decoder(prev_output_tokens, encoder_out=self.encoder(**source))
 
 
 def check_window_lengths(subset: Subset) -> None:

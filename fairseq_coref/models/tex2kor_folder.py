@@ -15,9 +15,8 @@ from fairseq_coref.losses import Losses
 from fairseq_coref.model_folder import ModelConfig, read_config, write_config
 from fairseq_coref.models.tex2kor import Tex2korConfig, Tex2korModel, check_window_lengths
 from fairseq_coref.networks.weights import load_weights, save_weights
-from fairseq_coref.prepared.folder import Encoding
-from fairseq_coref.prepared.subset import Subset
-from fairseq_coref.prepared.vocabulary import Vocabulary
+from fairseq_coref.prepared.encoding import Encoding
+from fairseq_coref.prepared.subset import Layout, Subset
 
 _BATCH_TOKENS = 8000
 _BEAM = 1  # as in validation, which chose the checkpoint
@@ -34,23 +33,32 @@ class Tex2korFolder:
         if arch != "tex2kor":
             raise InputError(f"{folder}: is a {arch} model, not a tex2kor model.")
         with reported_as_damaged(folder):
-            encoding = Encoding(sizes.pop("sentences"), Vocabulary.load(folder))
-            config = Tex2korConfig(**sizes)
+            encoding = Encoding.load(folder, sizes)
+            config = Tex2korConfig(**{k: v for k, v in sizes.items() if k not in Layout._fields})
+        pretrained = None
+        if config.encoder:
+            from fairseq_coref.networks.pretrained import load_architecture
+
+            pretrained = load_architecture(folder)
         source, tags = encoding.vocabulary.source, encoding.vocabulary.tags
-        model = Tex2korModel.from_config(config, SourceDictionary(source), TagDictionary(tags))
+        model = Tex2korModel.from_config(
+            config, SourceDictionary(source), TagDictionary(tags), pretrained
+        )
         load_weights(folder, model, model.state_dict())
         return cls(model.eval(), encoding)
 
     def save(self, folder: Path) -> None:
-        settings = self.model.settings | {"sentences": self.encoding.sentences}
+        settings = self.model.settings | self.encoding.layout._asdict()
         write_config(folder, ModelConfig("tex2kor", settings))
         save_weights(folder, self.model.state_dict())
         self.encoding.vocabulary.save(folder)
+        if self.model.pretrained:
+            self.model.pretrained.save_architecture(folder)
 
     def resolve(self, documents: Sequence[Document]) -> list[Document]:
         blank = [document.with_entities(()) for document in documents]
-        sentences, vocabulary = self.encoding
-        subset = Subset.split("the input", blank, sentences, vocabulary.bpe, Losses())
+        layout, vocabulary = self.encoding
+        subset = Subset.split("the input", blank, layout, vocabulary.bpe, Losses())
         check_window_lengths(subset)
         tags = self.model.decoder.dictionary
         dataset = WindowDataset(subset, self.model.encoder.dictionary, tags)

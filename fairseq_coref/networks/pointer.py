@@ -67,16 +67,20 @@ class PointerNetwork(nn.Module):
         """Lower where only linked mentions count, as linking then has the last word."""
         return 0.0 if self.has_singletons(scheme) else -1.0
 
-    def forward(self, document: Document, words: Tensor) -> TrainingLoss:
+    def forward(
+        self, document: Document, words: Tensor, given_mentions: bool = False
+    ) -> TrainingLoss:
         """The summed losses on an annotated passage, from its `encode`d words."""
         facts = word_facts(document, words.device)
-        blocks = self.finder(words, facts.sentence)
-        spans, logits = (torch.cat(parts) for parts in zip(*blocks, strict=True))
         entity_of = {
             (mention.start, mention.end): number
             for number, entity in enumerate(document.entities)
             for mention in entity
         }
+        if given_mentions:  # a passage with none must still give a gradient
+            return TrainingLoss(0 * words.sum(), self._link_loss(words, facts, entity_of))
+        blocks = self.finder(words, facts.sentence)
+        spans, logits = (torch.cat(parts) for parts in zip(*blocks, strict=True))
         gold = spans.new_tensor([start * len(words) + end for start, end in entity_of])
         is_gold = torch.isin(spans[:, 0] * len(words) + spans[:, 1], gold)
         mention_loss = nn.functional.binary_cross_entropy_with_logits(

@@ -6,17 +6,15 @@ from pathlib import Path
 from torch import Tensor
 
 from fairseq_coref.errors import InputError, reported_as_damaged
-from fairseq_coref.model_folder import ModelConfig, read_config, write_config
+from fairseq_coref.model_folder import ENCODER, ModelConfig, read_config, write_config
 from fairseq_coref.networks.pointer import PointerNetwork
-from fairseq_coref.networks.pretrained import load_pretrained
+from fairseq_coref.networks.pretrained import load_architecture, load_pretrained
 from fairseq_coref.networks.settings import PointerSettings
 from fairseq_coref.networks.weights import load_weights, save_weights
 
-_ENCODER_FOLDER = "encoder"
-
 
 def has_own_encoder(folder: Path) -> bool:
-    return (folder / _ENCODER_FOLDER).is_dir()
+    return (folder / ENCODER).is_dir()
 
 
 def new_pointer(settings: PointerSettings) -> PointerNetwork:
@@ -37,8 +35,7 @@ def save_pointer(network: PointerNetwork, folder: Path) -> None:
     write_config(folder, ModelConfig("pointer", asdict(network.settings)))
     save_weights(folder, _stored_weights(network))
     if not network.settings.adapter_rank:
-        network.encoder.transformer.config.save_pretrained(folder / _ENCODER_FOLDER)
-        network.encoder.tokenizer.save_pretrained(folder / _ENCODER_FOLDER)
+        network.encoder.save_architecture(folder)
 
 
 def read_settings(folder: Path) -> PointerSettings:
@@ -52,7 +49,7 @@ def read_settings(folder: Path) -> PointerSettings:
 def load_pointer(folder: Path, encoder: str | None = None) -> PointerNetwork:
     """`encoder` says where the encoder under a model's adapters is now."""
     settings = read_settings(folder)
-    own = (folder / _ENCODER_FOLDER).resolve()
+    own = (folder / ENCODER).resolve()
     if settings.adapter_rank:
         if encoder or own.is_dir():
             settings = replace(settings, encoder=encoder or str(own))
@@ -60,9 +57,7 @@ def load_pointer(folder: Path, encoder: str | None = None) -> PointerNetwork:
     elif encoder:
         raise InputError(f"{folder}: holds its own encoder. --encoder is for models with adapters.")
     else:
-        with reported_as_damaged(folder):
-            own.stat()
-        network = PointerNetwork(load_pretrained(str(own), weights=False), settings)
+        network = PointerNetwork(load_architecture(folder), settings)
     load_weights(folder, network, _stored_weights(network))
     return network.eval()
 
@@ -72,5 +67,5 @@ def include_encoder(folder: Path, encoder: str | None = None) -> None:
     settings = load_pointer(folder, encoder).settings
     if settings.adapter_rank and not has_own_encoder(folder):
         bare = load_pretrained(settings.encoder, settings.revision)
-        bare.model.save_pretrained(folder / _ENCODER_FOLDER)
-        bare.tokenizer.save_pretrained(folder / _ENCODER_FOLDER)
+        bare.model.save_pretrained(folder / ENCODER)
+        bare.tokenizer.save_pretrained(folder / ENCODER)

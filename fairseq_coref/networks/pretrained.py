@@ -9,8 +9,9 @@ import transformers
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.utils import cached_file, extract_commit_hash
 
-from fairseq_coref.errors import InputError
+from fairseq_coref.errors import InputError, reported_as_damaged
 from fairseq_coref.hub import without_telemetry
+from fairseq_coref.model_folder import ENCODER
 
 logger = logging.getLogger(__name__)
 
@@ -42,6 +43,13 @@ def load_pretrained(name: str, revision: str | None = None, weights: bool = True
             "be a BERT-like model on the Hugging Face hub, or in a folder. With no network, give "
             "its folder with --encoder, or copy a model here that `fairseq-coref export` wrote."
         ) from None
+
+
+def load_architecture(model: Path) -> Pretrained:
+    """The encoder of a model folder, without the weights, which are stored with all the others."""
+    with reported_as_damaged(model):
+        (model / ENCODER).stat()
+    return load_pretrained(str((model / ENCODER).resolve()), weights=False)
 
 
 def _load(name: str, revision: str | None, weights: bool, **options: Any) -> Pretrained:

@@ -1,6 +1,7 @@
 """One vector per word, from a pretrained encoder."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import torch
@@ -8,6 +9,8 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from fairseq_coref.document import Document
+from fairseq_coref.model_folder import ENCODER
+from fairseq_coref.networks.devices import has_bf16
 from fairseq_coref.networks.inputs import CUE_KINDS, Segment, split_into_segments
 from fairseq_coref.networks.pretrained import Pretrained
 from fairseq_coref.networks.settings import PointerSettings
@@ -15,13 +18,6 @@ from fairseq_coref.networks.trainable_parts import FrozenMemory, choose_trainabl
 
 # Subwords in a batch, padding included. A CPU is as fast on one full segment as on many.
 _CPU_SUBWORDS, _GPU_SUBWORDS = 512, 8192
-
-
-def has_bf16(device: torch.device) -> bool:
-    """Whether the hardware computes in bfloat16. Emulating it is far slower than float32."""
-    if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
 
 
 class Reading(NamedTuple):
@@ -56,6 +52,10 @@ class WordEncoder(nn.Module):
         self.context = nn.LSTM(size, size // 2, bidirectional=True)
         self.norm = nn.LayerNorm(size)
         self.dropout = nn.Dropout(settings.dropout)
+
+    def save_architecture(self, model: Path) -> None:
+        self.transformer.config.save_pretrained(model / ENCODER)
+        self.tokenizer.save_pretrained(model / ENCODER)
 
     def remember_frozen_layers(self) -> None:
         """For training, which reads the same texts again and again."""

@@ -1,7 +1,6 @@
 """The corpora given to `prepare` and `train`, each under the name of its annotation scheme."""
 
 import logging
-import random
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -10,10 +9,10 @@ from typing import NamedTuple
 
 from fairseq_coref.document import Document
 from fairseq_coref.errors import InputError
+from fairseq_coref.prepared.splits import text_of
 
 logger = logging.getLogger(__name__)
 
-HELD_OUT_SHARE = 0.1
 _SPLIT_NAMES = ("train", "training", "dev", "development", "valid", "validation", "val", "test")
 
 Reader = Callable[[Path], list[Document]]
@@ -89,9 +88,9 @@ def _choose_scheme(corpus: Corpus, schemes: Sequence[str], fallback: str | None)
 
 
 def _warn_of_leaks(subsets: dict[str, list[Document]]) -> None:
-    trained = {_text(document) for document in subsets.get("train", ()) if document.words}
+    trained = {text_of(document) for document in subsets.get("train", ()) if document.words}
     for name in sorted(subsets.keys() - {"train"}):
-        if leaked := [document for document in subsets[name] if _text(document) in trained]:
+        if leaked := [document for document in subsets[name] if text_of(document) in trained]:
             logger.warning(
                 "%d %s document(s) are also in train, so their scores will be too high. "
                 "The first is at %s.",
@@ -99,26 +98,3 @@ def _warn_of_leaks(subsets: dict[str, list[Document]]) -> None:
                 name,
                 leaked[0].place(),
             )
-
-
-def _text(document: Document) -> tuple[str, ...]:
-    return tuple(word.text for word in document.words if not word.is_empty)
-
-
-def hold_out(documents: Sequence[Document], seed: int) -> tuple[list[Document], list[Document]]:
-    """Split off a tenth of each scheme's documents. A text in two schemes stays on one side."""
-    held: set[tuple[str, ...]] = set()
-    for scheme in dict.fromkeys(document.scheme for document in documents):
-        own = [d for d in documents if d.scheme == scheme and d.entities]
-        texts = list(dict.fromkeys(map(_text, own)))
-        if len(texts) < 2:
-            raise InputError(
-                f"the {scheme} corpus has fewer than two annotated documents, so none can be "
-                "held out to choose the best epoch. Give --valid, or split the document."
-            )
-        wanted = max(1, round(HELD_OUT_SHARE * len(texts))) - len(held.intersection(texts))
-        held.update(random.Random(seed).sample([t for t in texts if t not in held], max(0, wanted)))
-    return (
-        [document for document in documents if _text(document) not in held],
-        [document for document in documents if _text(document) in held],
-    )

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from fairseq_coref import versions
 from fairseq_coref.document import Document, count_mentions
@@ -13,21 +13,15 @@ from fairseq_coref.errors import InputError, reported_as_damaged
 from fairseq_coref.files import read_json, stream_lines, whole_folder, write_json, write_lines
 from fairseq_coref.losses import Losses
 from fairseq_coref.prepared import stored_document
-from fairseq_coref.prepared.subset import Example, Subset
+from fairseq_coref.prepared.encoding import Encoding
+from fairseq_coref.prepared.preparation import Preparation
+from fairseq_coref.prepared.subset import Example, Layout, Subset
 from fairseq_coref.prepared.vocabulary import Vocabulary
-from fairseq_coref.text.aligned_bpe import AlignedBpe
 from fairseq_coref.windows import Window
 
 logger = logging.getLogger(__name__)
 
 _MANIFEST = "manifest.json"
-
-
-class Encoding(NamedTuple):
-    """How documents become sequences. A trained model needs new ones encoded the same way."""
-
-    sentences: int | None
-    vocabulary: Vocabulary
 
 
 @dataclass(frozen=True)
@@ -44,7 +38,7 @@ class PreparedData:
         manifest = read_json(folder / _MANIFEST)
         versions.check_stamp(manifest, versions.DATA, folder / _MANIFEST)
         with reported_as_damaged(folder):
-            encoding = Encoding(manifest["sentences"], Vocabulary.load(folder))
+            encoding = Encoding.load(folder, manifest)
             return cls(folder, encoding, tuple(manifest["schemes"]), manifest["subsets"])
 
     def subset(self, name: str) -> Subset:
@@ -87,36 +81,35 @@ def prepare(
     folder: Path,
     documents: Mapping[str, Sequence[Document]],
     schemes: Sequence[str],
-    *,
-    sentences: int | None = None,
-    merges: int | None = None,
+    choices: Preparation,
     like: Encoding | None = None,
 ) -> PreparedData:
     """Write DATA. Its encoding is that of `like`, or else learned from the `train` documents."""
     check_replaceable(folder)
-    if like:
-        sentences, bpe = like.sentences, like.vocabulary.bpe
-    elif merges:
-        bpe = AlignedBpe.learn((w.text for d in documents["train"] for w in d.words), merges)
-    else:
-        bpe = AlignedBpe("")
+    choices.check_schemes(schemes)
+    layout = like.layout if like else Layout(*(getattr(choices, name) for name in Layout._fields))
+    added = {"train": choices.added_documents(documents.get("train", ()), layout.sentences)}
+    bpe = like.vocabulary.bpe if like else choices.learn_bpe(documents["train"])
     subsets = {}
     for name, own in documents.items():
         losses = Losses()
-        subsets[name] = Subset.split(name, own, sentences, bpe, losses)
+        subsets[name] = Subset.split(name, own, layout, bpe, losses, added.get(name, ()))
         losses.warn(f"{name}: a model")
-    vocabulary = like.vocabulary if like else Vocabulary.count(subsets["train"].examples, bpe)
+    if like:
+        vocabulary = like.vocabulary
+    else:
+        vocabulary = Vocabulary.count(subsets["train"].examples, bpe, choices.vocabulary)
 
     with whole_folder(folder) as draft:
         vocabulary.save(draft)
         sizes = {name: _write_subset(draft, subset) for name, subset in subsets.items()}
-        settings = {"sentences": sentences, "schemes": list(schemes), "subsets": sizes}
+        settings = layout._asdict() | {"schemes": list(schemes), "subsets": sizes}
         write_json(draft / _MANIFEST, versions.stamp(versions.DATA) | settings)
     for name, size in sizes.items():
         logger.info("%s: %s", name, ", ".join(f"{n:,} {unit}" for unit, n in size.items()))
     if len(schemes) > 1:
         logger.info("annotation schemes: %s", ", ".join(schemes))
-    return PreparedData(folder, Encoding(sentences, vocabulary), tuple(schemes), sizes)
+    return PreparedData(folder, Encoding(layout, vocabulary), tuple(schemes), sizes)
 
 
 def _write_subset(folder: Path, subset: Subset) -> dict[str, int]:

@@ -9,9 +9,17 @@ from typing import NamedTuple
 from fairseq_coref.document import Document
 from fairseq_coref.losses import Losses
 from fairseq_coref.merge import Repairs, merge_windows
-from fairseq_coref.tags import encode_tags
+from fairseq_coref.tags import encode_mention_tags, encode_tags
 from fairseq_coref.text.aligned_bpe import AlignedBpe, spread_tags
 from fairseq_coref.windows import Window, passages, sliding_windows, word_range
+
+
+class Layout(NamedTuple):
+    """How words and tags are laid out as sequences. The names are part of the stored formats."""
+
+    sentences: int | None = None
+    unaligned: bool = False  # one tag for each word, however many pieces it has
+    mention_only: bool = False
 
 
 class Example(NamedTuple):
@@ -20,8 +28,8 @@ class Example(NamedTuple):
     document: int
     window: Window
     pieces: list[str]
-    lengths: list[int]  # pieces in each word
-    tags: list[str]  # one for each piece
+    lengths: list[int]  # tags for each word
+    tags: list[str]
 
 
 @dataclass(frozen=True)
@@ -35,20 +43,23 @@ class Subset:
         cls,
         name: str,
         documents: Sequence[Document],
-        sentences: int | None,
+        layout: Layout,
         bpe: AlignedBpe,
         losses: Losses,
+        added: Sequence[Document] = (),
     ) -> "Subset":
+        """Each `added` document is one window. What it loses was counted in its original."""
         examples = []
-        for number, document in enumerate(documents):
-            windows = sliding_windows(document, sentences)
+        for number, document in enumerate([*documents, *added]):
+            is_added = number >= len(documents)
+            windows = sliding_windows(document, None if is_added else layout.sentences)
             ranges = (word_range(document, window) for window in windows)
-            parts = passages(losses.keep_learnable(document), ranges)
+            if layout.mention_only:  # with one label for all, brackets can only nest
+                document = document.with_entities([document.mentions])
+            parts = passages((Losses() if is_added else losses).keep_learnable(document), ranges)
             for window, passage in zip(windows, parts, strict=True):
-                pieces, lengths = bpe.segment(word.text for word in passage.words)
-                tags = spread_tags(encode_tags(passage.entities, len(lengths)), lengths)
-                examples.append(Example(number, window, pieces, lengths, tags))
-        return cls(name, documents, examples)
+                examples.append(Example(number, window, *_sequences(passage, layout, bpe)))
+        return cls(name, [*documents, *added], examples)
 
     def passages(self) -> Iterator[Document]:
         """Each window as a document of its own, with the mentions that a model can learn."""
@@ -80,3 +91,16 @@ class Subset:
             repairs.warn()
             losses.warn("A CorefUD prediction")
         return merged
+
+
+def _sequences(
+    passage: Document, layout: Layout, bpe: AlignedBpe
+) -> tuple[list[str], list[int], list[str]]:
+    pieces, lengths = bpe.segment(word.text for word in passage.words)
+    if layout.unaligned:
+        lengths = [1] * len(lengths)
+    if layout.mention_only:
+        tags = encode_mention_tags(passage.mentions, len(lengths))
+    else:
+        tags = encode_tags(passage.entities, len(lengths))
+    return pieces, lengths, spread_tags(tags, lengths)

@@ -32,7 +32,9 @@ class Vocabulary:
     bpe: AlignedBpe
 
     @classmethod
-    def count(cls, examples: Iterable[Example], bpe: AlignedBpe) -> "Vocabulary":
+    def count(
+        cls, examples: Iterable[Example], bpe: AlignedBpe, cap: int | None = None
+    ) -> "Vocabulary":
         pieces, tags = Counter[str](), Counter({NO_MENTION: 0})
         for example in examples:
             pieces.update(example.pieces)
@@ -40,7 +42,7 @@ class Vocabulary:
         # Constrained decoding must be able to close any bracket by itself.
         labels = sorted({bracket.label for tag in tags for bracket in parse_tag(tag)})
         tags.update({f"{label})": 0 for label in labels})
-        source = {source_symbol(piece): count for piece, count in pieces.most_common()}
+        source = {source_symbol(piece): count for piece, count in pieces.most_common(cap)}
         return cls(source, dict(tags.most_common()), bpe)
 
     @classmethod

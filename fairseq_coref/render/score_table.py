@@ -9,7 +9,7 @@ from rich.table import Column, Table
 from fairseq_coref.scoring.scores import METRIC_NAMES, RESAMPLES, Comparison, Scores
 
 
-def _print(first_column: str, columns: list[str], rows: list[list[str]]) -> None:
+def print_table(first_column: str, columns: list[str], rows: list[list[str]]) -> None:
     numbers = (Column(column, justify="right") for column in columns)
     table = Table(first_column, *numbers, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for row in rows:
@@ -22,19 +22,27 @@ def print_scores(scores: Scores) -> None:
         [name, *(f"{value:.2f}" for value in scores[metric].values())]
         for metric, name in METRIC_NAMES.items()
     ]
-    _print("", ["Recall", "Precision", "F1"], [*rows, ["CoNLL", "", "", f"{scores['conll']:.2f}"]])
+    print_table(
+        "", ["Recall", "Precision", "F1"], [*rows, ["CoNLL", "", "", f"{scores['conll']:.2f}"]]
+    )
+
+
+def f1_values(scores: Scores) -> list[float]:
+    """Under the headings of `F1_COLUMNS`."""
+    return [*(scores[metric]["f1"] for metric in METRIC_NAMES), scores["conll"]]
 
 
 def f1_cells(scores: Scores) -> list[str]:
-    """Under the headings of `F1_COLUMNS`."""
-    return [*(f"{scores[metric]['f1']:.2f}" for metric in METRIC_NAMES), f"{scores['conll']:.2f}"]
+    return [f"{value:.2f}" for value in f1_values(scores)]
 
 
 F1_COLUMNS = [*METRIC_NAMES.values(), "CoNLL"]
 
 
 def print_ceilings(ceilings: Mapping[int, Scores]) -> None:
-    _print("Sentences", F1_COLUMNS, [[str(n), *f1_cells(scores)] for n, scores in ceilings.items()])
+    print_table(
+        "Sentences", F1_COLUMNS, [[str(n), *f1_cells(scores)] for n, scores in ceilings.items()]
+    )
 
 
 def describe_comparison(comparison: Comparison) -> str:

@@ -32,10 +32,12 @@ class CorefConfig(FairseqDataclass):
         default=False, metadata={"help": "tex2kor: decode with no constraints, as in the paper"}
     )
     given_mentions: bool = field(
-        default=False, metadata={"help": "pointer: link the data's own mentions"}
+        default=False,
+        metadata={"help": "pointer: only link the data's own mentions, in training too"},
     )
     scheme: str = field(default="", metadata={"help": "pointer: annotation rules to predict by"})
-    full_precision: bool = field(default=False, metadata={"help": "pointer: never use bfloat16"})
+    full_precision: bool = field(default=False, metadata={"help": "never use bfloat16"})
+    as_given: bool = field(default=False, metadata={"help": "do not sample small corpora up"})
     train_subset: str = II("dataset.train_subset")
     valid_subset: str = II("dataset.valid_subset")
     num_shards: int = II("dataset.num_shards")
@@ -126,6 +128,7 @@ class CorefTask(FairseqTask):
             self.datasets[split] = PassageDataset(passages, training)
         else:
             self.datasets[split] = WindowDataset(subset, self._source, self._tags, training)
+        self.datasets[split].samples_up = not self.cfg.as_given
 
     def get_batch_iterator(
         self, dataset: Any, num_shards: int = 1, shard_id: int = 0, **options: Any

@@ -4,7 +4,7 @@ import contextlib
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, pairwise
 
 from subword_nmt.apply_bpe import BPE
@@ -26,9 +26,12 @@ class AlignedBpe:
         self._bpe = BPE(io.StringIO(codes), separator="") if merges else None
 
     @classmethod
-    def learn(cls, words: Iterable[str], merges: int) -> "AlignedBpe":
-        counts = Counter(filter(_SEGMENTABLE.fullmatch, words))
-        vocabulary = io.StringIO("".join(f"{word} {count}\n" for word, count in counts.items()))
+    def learn(cls, words: Iterable[str] | Mapping[str, int], merges: int) -> "AlignedBpe":
+        """From running words, or from each word's count."""
+        counts = Counter(words).items()
+        vocabulary = io.StringIO(
+            "".join(f"{w} {n}\n" for w, n in counts if _SEGMENTABLE.fullmatch(w))
+        )
         codes = io.StringIO()
         # It raises when no pair is left to merge. The merges up to there are complete.
         with contextlib.redirect_stderr(io.StringIO()), contextlib.suppress(ValueError):

@@ -9,6 +9,7 @@ from pathlib import Path
 from fairseq_coref import __version__
 from fairseq_coref.document import Document, count_mentions
 from fairseq_coref.model_folder import ModelConfig
+from fairseq_coref.render.fold_table import FoldScores, fold_rows
 from fairseq_coref.render.score_table import F1_COLUMNS, f1_cells
 from fairseq_coref.render.terminal import printable
 from fairseq_coref.scoring.scores import Scores
@@ -22,12 +23,16 @@ def card_lines(
     subsets: Mapping[str, Sequence[Document]],
     scores: Mapping[str, Mapping[str, Scores]],
     commands: Iterable[Sequence[str]],
+    folds: FoldScores,
 ) -> Iterator[str]:
     yield f"# A {config.arch} coreference model\n"
     yield f"Trained with fairseq-coref {__version__}. To use it:\n"
     yield "    fairseq-coref resolve CORPUS --model THIS_FOLDER --out predicted.conllu\n"
-    if "encoder" in config.settings:
-        rank, revision = config.settings["adapter_rank"], config.settings["revision"]
+    if config.settings.get("encoder"):
+        rank, revision = (
+            config.settings.get("adapter_rank"),
+            config.settings.get("revision") or config.settings.get("encoder_revision"),
+        )
         yield (
             f"Its encoder is {_text(config.settings['encoder'])}"
             + (f" at revision {_text(revision)}" if revision else "")
@@ -48,6 +53,9 @@ def card_lines(
         for scheme, own in by_scheme.items()
     )
     yield from _table(["Subset", "Scheme", *F1_COLUMNS], rows)
+    for scheme, own in folds.items():
+        yield f"Cross-validation on {_text(scheme)}, with models that did not see their fold:\n"
+        yield from _table(["Fold", *F1_COLUMNS], fold_rows(own))
     yield f"![Dev F1 and loss by epoch]({CURVE})\n"
     yield "## Command\n"
     yield "The command given, and the one that it ran:\n"

@@ -4,6 +4,7 @@ import logging
 import shlex
 import shutil
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from fairseq_coref.document import Document
@@ -11,8 +12,10 @@ from fairseq_coref.errors import InputError
 from fairseq_coref.files import whole_folder, write_lines
 from fairseq_coref.intake import check_size
 from fairseq_coref.model_folder import read_config
-from fairseq_coref.prepared.corpora import hold_out
+from fairseq_coref.prepared.encoding import Encoding
 from fairseq_coref.prepared.folder import PreparedData, prepare
+from fairseq_coref.prepared.splits import hold_out
+from fairseq_coref.render.fold_table import FoldScores
 from fairseq_coref.scoring.by_scheme import score_by_scheme
 from fairseq_coref.scoring.scores import Scores
 from fairseq_coref.training.card import CURVE, card_lines
@@ -27,15 +30,17 @@ Subsets = dict[str, list[Document]]
 
 
 def train(
-    request: Request, subsets: Subsets, schemes: Sequence[str], out: Path, command: Sequence[str]
+    request: Request,
+    subsets: Subsets,
+    schemes: Sequence[str],
+    out: Path,
+    command: Sequence[str],
+    folds: FoldScores | None = None,
 ) -> dict[str, dict[str, Scores]]:
     """Write the model folder `out`, and return its scores by subset and scheme."""
-    _check_annotated(subsets)
-    for documents in subsets.values():
-        for document in documents:
-            check_size(document)
+    check_input(request, subsets, schemes)
     if "valid" not in subsets:
-        kept, held = hold_out(subsets["train"], request.seed)
+        kept, held = hold_out(subsets["train"], request.preparation.seed)
         subsets = {"train": kept, "valid": held} | {
             k: v for k, v in subsets.items() if k != "train"
         }
@@ -54,22 +59,26 @@ def train(
             run.update(trained=True)
         if out.exists() and any(out.iterdir()):
             logger.info("This run has finished already, and its model is in %s.", out)
-            return _evaluate(out, subsets)
+            return _evaluate(out, subsets, request.given_mentions)
 
         with whole_folder(out) as draft:
             _export(run, draft, request.compact)
-            scores = _evaluate(draft, subsets)
+            scores = _evaluate(draft, subsets, request.given_mentions)
             shutil.copyfile(run.curve, draft / CURVE)
-            card = card_lines(read_config(draft), subsets, scores, [command, plan.command])
+            card = card_lines(
+                read_config(draft), subsets, scores, [command, plan.command], folds or {}
+            )
             write_lines(draft / "README.md", card)
     logger.info("The model is in %s. %s is needed only to resume.", out, run.folder)
     return scores
 
 
-def _check_annotated(subsets: Subsets) -> None:
+def check_input(request: Request, subsets: Subsets, schemes: Sequence[str]) -> None:
+    request.preparation.check_schemes(schemes)
     for name, documents in subsets.items():
         annotated = {document.scheme for document in documents if document.entities}
         for document in documents:
+            check_size(document)
             if document.scheme not in annotated:
                 raise InputError(
                     f"{document.place()}: no document of this --{name} corpus has an entity. "
@@ -80,14 +89,15 @@ def _check_annotated(subsets: Subsets) -> None:
 def _prepare(
     request: Request, subsets: Subsets, schemes: Sequence[str], run: RunFolder
 ) -> PreparedData:
+    choices = request.preparation
     if request.architecture() == "pointer":
-        return prepare(run.data, subsets, schemes)
+        return prepare(run.data, subsets, schemes, choices)
     from fairseq_coref.models.tex2kor import check_window_lengths
-    from fairseq_coref.models.tex2kor_folder import Tex2korFolder
 
-    like = Tex2korFolder.load(Path(request.init)).encoding if request.init else None
-    sentences = request.sentences or TEX2KOR_SENTENCES
-    data = prepare(run.data, subsets, schemes, sentences=sentences, merges=request.bpe, like=like)
+    start = Path(request.init) if request.init else None
+    like = Encoding.load(start, read_config(start).settings) if start else None
+    choices = replace(choices, sentences=choices.sentences or TEX2KOR_SENTENCES)
+    data = prepare(run.data, subsets, schemes, choices, like)
     for name in subsets:
         check_window_lengths(data.subset(name))
     return data
@@ -126,11 +136,11 @@ def _export(run: RunFolder, folder: Path, compact: bool) -> None:
         Tex2korFolder(model, task.data.encoding).save(folder)
 
 
-def _evaluate(folder: Path, subsets: Subsets) -> dict[str, dict[str, Scores]]:
+def _evaluate(folder: Path, subsets: Subsets, given: bool) -> dict[str, dict[str, Scores]]:
     """Score the folder itself, so that the card reports what `resolve` will give."""
-    from fairseq_coref.prediction import Predictor
+    from fairseq_coref.prediction import load_predictor
 
-    predictor = Predictor(folder)
+    predictor = load_predictor(folder, given_mentions=given)
     return {
         name: score_by_scheme(documents, [predictor.predict([d])[0] for d in documents])
         for name, documents in subsets.items()

@@ -30,7 +30,7 @@ def plan_training(request: Request, data: PreparedData, checkpoints: Path) -> Pl
     flags, epochs, updates_per_epoch = recipe(request, data)
     flags |= {
         "max-epoch": epochs,
-        "seed": request.seed,
+        "seed": request.preparation.seed,
         "best-checkpoint-metric": "conll",
         "maximize-best-checkpoint-metric": None,
         "save-dir": checkpoints,
@@ -54,27 +54,46 @@ def _pointer(request: Request, data: PreparedData) -> tuple[dict[str, Any], int,
     # Short documents are batched, but never so that a small corpus is left with few updates.
     batch = max(1, min(400 * len(chunks) // sum(len(c.words) for c in chunks), samples // 50))
     per_epoch = math.ceil(samples / batch)
-    epochs = request.epochs or min(40, max(5, math.ceil(_WANTED_UPDATES / per_epoch)))
+    epochs = request.epochs or _default_epochs(per_epoch)
     model_flags, encoder_rate = _encoder_choice(request)
     flags = {
         "arch": "pointer",
         **model_flags,
+        **_two_rates(encoder_rate, epochs * per_epoch),
+        "batch-size": batch,
+    }
+    return flags | ({"given-mentions": None} if request.given_mentions else {}), epochs, per_epoch
+
+
+def _two_rates(encoder_rate: float, updates: int) -> dict[str, Any]:
+    return {
         "optimizer": "two_rate_adam",
         "lr": _HEAD_RATE,
         "encoder-lr-scale": round(encoder_rate / _HEAD_RATE, 3),
         "lr-scheduler": "polynomial_decay",
-        "warmup-updates": max(1, epochs * per_epoch // 20),
-        "total-num-update": epochs * per_epoch + 1,
+        "warmup-updates": max(1, updates // 20),
+        "total-num-update": updates + 1,
         "clip-norm": 1.0,
-        "batch-size": batch,
     }
-    return flags, epochs, per_epoch
+
+
+def _full_rate(config: Any) -> float:
+    """Wider encoders need smaller steps: 5e-5 at base size."""
+    return _SMALL_ENCODER_RATE * min(1, _SMALL_ENCODER_SIZE / config.hidden_size) ** 2
+
+
+def _pinned(name: str) -> tuple[dict[str, Any], Any]:
+    """Load the encoder once, which checks it. Its flags, with the revision, and its config."""
+    from fairseq_coref.networks.pretrained import load_pretrained
+
+    pretrained = load_pretrained(name)
+    flags: dict[str, Any] = {"encoder": Path(name).resolve() if Path(name).is_dir() else name}
+    flags |= {"encoder-revision": pretrained.revision} if pretrained.revision else {}
+    return flags, pretrained.model.config
 
 
 def _encoder_choice(request: Request) -> tuple[dict[str, Any], float]:
-    """Load the encoder once, which checks it and pins its revision, and choose its rate."""
     from fairseq_coref.networks.pointer_folder import load_pointer
-    from fairseq_coref.networks.pretrained import load_pretrained
 
     flags: dict[str, Any]
     if request.init:
@@ -82,29 +101,36 @@ def _encoder_choice(request: Request) -> tuple[dict[str, Any], float]:
         config, rank = network.encoder.transformer.config, network.settings.adapter_rank
         flags = {"init-model": Path(request.init).resolve()}
     else:
-        name = request.encoder or DEFAULT_ENCODER
-        pretrained = load_pretrained(name)
-        config, rank = pretrained.model.config, request.adapter_rank or 0
-        flags = {"encoder": Path(name).resolve() if Path(name).is_dir() else name}
-        flags |= {"encoder-revision": pretrained.revision} if pretrained.revision else {}
+        (flags, config), rank = (
+            _pinned(request.encoder or DEFAULT_ENCODER),
+            request.adapter_rank or 0,
+        )
         flags |= {"adapter-rank": rank} if rank else {}
         flags |= {"frozen-layers": request.frozen_layers} if request.frozen_layers else {}
-    # Wider encoders need smaller steps: 5e-5 at base size.
-    full_rate = _SMALL_ENCODER_RATE * min(1, _SMALL_ENCODER_SIZE / config.hidden_size) ** 2
-    return flags, _ADAPTER_RATE if rank else full_rate
+    return flags, _ADAPTER_RATE if rank else _full_rate(config)
 
 
 def _tex2kor(request: Request, data: PreparedData) -> tuple[dict[str, Any], int, int]:
+    from fairseq_coref.models.tex2kor_folder import Tex2korFolder
+
     samples = len(sampled_up(list(data.subset("train").passages())))
     batch = max(1, min(32, samples // 50))
-    flags: dict[str, Any] = {"arch": "tex2kor"}
+    per_epoch = math.ceil(samples / batch)
+    flags: dict[str, Any] = {"arch": "tex2kor", "batch-size": batch}
+    config = None
     if request.init:
+        words = Tex2korFolder.load(Path(request.init)).model.pretrained
+        config = words.transformer.config if words else None
         flags["init-model"] = Path(request.init).resolve()
-    flags |= {
-        "optimizer": "adam",
-        "lr": 5e-4,
-        "clip-norm": 1.0,
-        "batch-size": batch,
-        "patience": 10,
-    }
-    return flags, request.epochs or 100, math.ceil(samples / batch)
+    elif request.encoder:
+        encoder_flags, config = _pinned(request.encoder)
+        flags |= encoder_flags | {"embed-dim": 256, "ffn-embed-dim": 1024}
+    if config:
+        epochs = request.epochs or _default_epochs(per_epoch)
+        return flags | _two_rates(_full_rate(config), epochs * per_epoch), epochs, per_epoch
+    flags |= {"optimizer": "adam", "lr": 5e-4, "clip-norm": 1.0, "patience": 10}
+    return flags, request.epochs or 100, per_epoch
+
+
+def _default_epochs(updates_per_epoch: int) -> int:
+    return min(40, max(5, math.ceil(_WANTED_UPDATES / updates_per_epoch)))

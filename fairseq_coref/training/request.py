@@ -3,13 +3,20 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
 from fairseq_coref.document import Document
-from fairseq_coref.errors import InputError
-from fairseq_coref.model_folder import WEIGHTS, read_config
+from fairseq_coref.errors import InputError, flag
+from fairseq_coref.model_folder import ARCHITECTURES, read_config, weights_digest
+from fairseq_coref.prepared.preparation import ENCODING_CHOICES, Preparation
+
+_INHERITED = ("arch", "encoder", "adapter_rank", "frozen_layers", *ENCODING_CHOICES)
+_NOT_FOR = {
+    "pointer": ENCODING_CHOICES,
+    "tex2kor": ("adapter_rank", "frozen_layers", "given_mentions"),
+}
 
 
 @dataclass(frozen=True)
@@ -20,31 +27,33 @@ class Request:
     encoder: str | None = None
     adapter_rank: int | None = None
     frozen_layers: int | None = None
+    given_mentions: bool = False
     init: str | None = None
     epochs: int | None = None
-    seed: int = 1
-    sentences: int | None = None
-    bpe: int | None = None
     compact: bool = False
     fairseq_flags: tuple[str, ...] = ()
+    preparation: Preparation = field(default_factory=Preparation)
+
+    def chosen(self) -> dict[str, Any]:
+        """The settings that are not left at their default."""
+        own = {f.name: getattr(self, f.name) for f in fields(self) if f.name != "preparation"}
+        return {name: value for name, value in own.items() if value} | self.preparation.chosen()
 
     def architecture(self) -> str:
         """The architecture to train, once the settings are known to suit it."""
-        arch = self.arch or "pointer"
+        arch, chosen = self.arch or "pointer", self.chosen()
         if self.init:
-            config = read_config(Path(self.init))
-            arch = config.arch
-            inherited = config.settings | {"arch": arch}
-            for name in ("arch", "encoder", "adapter_rank", "frozen_layers", "sentences", "bpe"):
-                if getattr(self, name) not in (None, inherited.get(name)):
-                    raise InputError(f"{_flag(name)} comes from the --init model. Leave it out.")
-        for name in (
-            ("sentences", "bpe")
-            if arch == "pointer"
-            else ("encoder", "adapter_rank", "frozen_layers")
-        ):
-            if getattr(self, name) is not None:
-                raise InputError(f"{_flag(name)} does not apply to --arch {arch}.")
+            arch, settings = read_config(Path(self.init))
+            if arch not in ARCHITECTURES:
+                raise InputError(f"--init needs a trained model, and {arch} has no weights.")
+            for name, value in chosen.items():
+                if name in _INHERITED and value != (settings | {"arch": arch}).get(name):
+                    raise InputError(f"{flag(name)} comes from the --init model. Leave it out.")
+        for name in _NOT_FOR[arch]:
+            if name in chosen:
+                raise InputError(f"{flag(name)} does not apply to --arch {arch}.")
+        if self.encoder and chosen.keys() & {"bpe", "vocabulary"}:
+            raise InputError("an --encoder has its own subwords. Leave --bpe and --vocabulary out.")
         return arch
 
     def identity(self, subsets: Mapping[str, Sequence[Document]]) -> dict[str, Any]:
@@ -54,13 +63,8 @@ class Request:
             for document in documents:
                 words = [[word[:3] for word in sentence] for sentence in document.sentences]
                 data.update(json.dumps([name, document.scheme, words, document.entities]).encode())
-        identity = asdict(self) | {"fairseq_flags": list(self.fairseq_flags)}
-        del identity["compact"]  # only storing the result depends on it
+        identity = json.loads(json.dumps(self.chosen()))
+        identity.pop("compact", None)  # only storing the result depends on it
         if self.init:
-            with (Path(self.init) / WEIGHTS).open("rb") as weights:
-                identity["init"] = hashlib.file_digest(weights, "sha256").hexdigest()
+            identity["init"] = weights_digest(Path(self.init))
         return identity | {"data": data.hexdigest()}
-
-
-def _flag(name: str) -> str:
-    return "--" + name.replace("_", "-")

@@ -47,9 +47,8 @@ class RunFolder:
         write_json(self.folder / "run.json", self.record)
 
 
-@contextmanager
-def open_run(model: Path, identity: dict[str, Any]) -> Iterator[RunFolder]:
-    """The run that makes `model`: a new one, or the earlier one with the same identity."""
+def check_out(model: Path) -> RunFolder:
+    """The run beside `model`, with an empty record if there is none. Nothing is overwritten."""
     model = model.resolve()
     folder = model.with_name(f"{model.name}.training")
     run = RunFolder(folder, {})
@@ -64,10 +63,16 @@ def open_run(model: Path, identity: dict[str, Any]) -> Iterator[RunFolder]:
         and (model.is_file() or any(model.iterdir()))
     ):
         raise InputError(f"{model}: exists already. Remove it, or choose another --out.")
-    if run.plan and run.record["identity"] != identity:
-        changed = [
-            key for key, value in identity.items() if run.record["identity"].get(key) != value
-        ]
+    return run
+
+
+@contextmanager
+def open_run(model: Path, identity: dict[str, Any]) -> Iterator[RunFolder]:
+    """The run that makes `model`: a new one, or the earlier one with the same identity."""
+    run = check_out(model)
+    folder = run.folder
+    if run.plan and (earlier := run.record["identity"]) != identity:
+        changed = [key for key in identity | earlier if earlier.get(key) != identity.get(key)]
         raise InputError(
             f"{folder}: holds a run with other {' and '.join(changed).replace('_', ' ')}. Repeat "
             "its command to resume it, remove the folder to start anew, or choose another --out."

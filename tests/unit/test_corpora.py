@@ -4,8 +4,9 @@ from pathlib import Path
 import pytest
 
 from fairseq_coref.errors import InputError
-from fairseq_coref.prepared.corpora import Corpus, hold_out, read_subsets
+from fairseq_coref.prepared.corpora import Corpus, read_subsets
 from fairseq_coref.prepared.sampling import sampled_up, training_chunks
+from fairseq_coref.prepared.splits import hold_out
 from tests.documents import document
 
 

@@ -1,0 +1,5 @@
+#!/usr/bin/env bash
+# esp6, and a second language.
+source "$(dirname "$0")/common.sh"
+experiment 64 "small web memory second" --sentence-pairs "$pairs" --augment small --augment web \
+    --vocabulary 70000

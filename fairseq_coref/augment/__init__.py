@@ -1,0 +1,1 @@
+"""Make new documents from annotated ones: paired, cut, sampled or split."""

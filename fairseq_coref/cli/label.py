@@ -1,0 +1,55 @@
+"""Label raw text with a teacher, as training data for a student."""
+
+import logging
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from fairseq_coref.cli.options import OUT_HELP, positive, probability
+from fairseq_coref.cli.prediction import add_model, add_texts, run_job
+from fairseq_coref.errors import InputError
+from fairseq_coref.formats import output_format
+from fairseq_coref.model_folder import read_config
+from fairseq_coref.model_location import locate_model
+
+logger = logging.getLogger(__name__)
+
+_SETTINGS = ("scheme", "language", "document_sentences", "words", "min_confidence")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_texts(parser, at_least="+")
+    parser.add_argument("--out", type=Path, required=True, help=OUT_HELP)
+    parser.add_argument(
+        "--document-sentences",
+        metavar="N",
+        type=positive,
+        help="regroup the text into documents of N sentences",
+    )
+    parser.add_argument("--words", metavar="N", type=positive, help="stop after about N words")
+    parser.add_argument(
+        "--min-confidence",
+        metavar="P",
+        type=probability,
+        default=0.0,
+        help="leave out the sentences that hold a mention below this",
+    )
+    parser.add_argument("--resume", action="store_true", help="carry on a run that was killed")
+    add_model(parser)
+
+
+def run(options: Namespace) -> None:
+    from fairseq_coref.batch.inputs import InputReader, input_files
+    from fairseq_coref.batch.labelling import LabelWriter, as_documents, first_words
+    from fairseq_coref.text.raw import TextSplitter
+
+    writer = LabelWriter(output_format(options.out), min_confidence=options.min_confidence)
+    files = input_files(options.paths, options.out)
+    model = locate_model(options.model)
+    if options.min_confidence and (arch := read_config(model).arch) in ("rules", "tex2kor"):
+        raise InputError(f"--min-confidence needs confidences, which a {arch} model does not give.")
+    size = options.document_sentences
+    texts = InputReader(options.encoding, options.lenient, in_pieces=bool(size)).read(files)
+    documents = as_documents(texts, TextSplitter(options.language), size)
+    inputs = first_words(documents, options.words) if options.words else documents
+    run_job(options, model, inputs, writer, _SETTINGS)
+    logger.info("Kept %d of %d sentences.", writer.sentences_kept, writer.sentences_read)

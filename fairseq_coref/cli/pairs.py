@@ -1,0 +1,71 @@
+"""Judge the pairs of EpecKorrefBin or GAP, or write EpecKorrefBin's as a corpus."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from fairseq_coref.cli.options import OUT_HELP, add_encoding
+from fairseq_coref.cli.prediction import add_model, load
+from fairseq_coref.errors import InputError
+from fairseq_coref.formats import output_format, write_corpus
+from fairseq_coref.model_folder import read_config
+from fairseq_coref.model_location import locate_model
+
+if TYPE_CHECKING:
+    from fairseq_coref.pairs.reading import Benchmark
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", type=Path, help="EpecKorrefBin's or GAP's")
+    output = parser.add_mutually_exclusive_group()
+    output.add_argument("--json", action="store_true", help="print JSON")
+    output.add_argument(
+        "--to-corpus", metavar="OUT", type=Path, help=f"for `train --given-mentions`: {OUT_HELP}"
+    )
+    add_encoding(parser)
+    add_model(parser)
+
+
+def run(options: Namespace) -> None:
+    from fairseq_coref.pairs import judging
+    from fairseq_coref.pairs.reading import read_benchmark
+
+    benchmark = read_benchmark(options.file, options.encoding)
+    if options.to_corpus:
+        output_format(options.to_corpus)
+        if benchmark.is_gap:
+            raise InputError(f"{options.file}: --to-corpus takes EpecKorrefBin, not GAP.")
+        write_corpus([p.located.document for p in benchmark.passages], options.to_corpus)
+        return
+    asked = [(p.located.text, question) for p in benchmark.passages for question in p.questions]
+    questions, answers = [question for _, question in asked], _answer(benchmark, options)
+    scores: dict[str, float | None] = {"pairs": len(questions)}
+    scores["accuracy"] = judging.accuracy(questions, answers)
+    if benchmark.is_gap:
+        scores |= judging.gap_scores(questions, answers)
+    else:
+        guesses = [judging.share_a_prefix(*pair) for pair in asked]
+        scores["prefix_baseline"] = judging.accuracy(questions, guesses)
+    lines = (f"{name:<16}{'none' if value is None else value}" for name, value in scores.items())
+    print(json.dumps(scores) if options.json else "\n".join(lines))
+
+
+def _answer(benchmark: "Benchmark", options: Namespace) -> list[bool]:
+    from fairseq_coref.intake import in_batches
+    from fairseq_coref.pairs.judging import are_linked
+    from fairseq_coref.render.progress import ProgressDisplay
+
+    model = locate_model(options.model)
+    # GAP's rules hide the two names from a resolver. EpecKorrefBin's give it the spans.
+    predictor = load(options, model, not benchmark.is_gap and read_config(model).arch == "pointer")
+    answers, total = [], sum(len(passage.questions) for passage in benchmark.passages)
+    with ProgressDisplay("judging") as display:
+        for batch in in_batches(benchmark.passages, lambda passage: len(passage.located.offsets)):
+            predicted = predictor.predict([passage.located.document for passage in batch])
+            for (located, questions), document in zip(batch, predicted, strict=True):
+                resolved = replace(located, document=document)
+                answers += [are_linked(resolved, question) for question in questions]
+            display.update(len(answers), total, f"{len(answers):,} pairs")
+    return answers

@@ -1,0 +1,27 @@
+"""A pretrained encoder's words as a sequence model's source."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+
+from fairseq_coref.document import Document
+from fairseq_coref.networks.pretrained import Pretrained
+from fairseq_coref.networks.settings import PointerSettings
+from fairseq_coref.networks.word_encoder import WordEncoder
+
+
+class WindowEncoder(nn.Module):
+    def __init__(self, pretrained: Pretrained, size: int, dropout: float) -> None:
+        super().__init__()
+        self.words = WordEncoder(pretrained, PointerSettings(word_size=size, dropout=dropout))
+        self.end = nn.Parameter(torch.zeros(1, size))
+
+    def forward(self, windows: Sequence[Document]) -> tuple[Tensor, Tensor]:
+        """Vectors, [words + 1, windows, size], and which are padding, [windows, words + 1]."""
+        vectors = [
+            torch.cat([self.words(own, 0), self.end]) for own in self.words.read_many(windows)
+        ]
+        padding = [own.new_zeros(len(own), dtype=torch.bool) for own in vectors]
+        return pad_sequence(vectors), pad_sequence(padding, True, True)

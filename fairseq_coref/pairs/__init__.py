@@ -1,0 +1,1 @@
+"""Benchmarks that ask whether two spans corefer: EpecKorrefBin and GAP."""

@@ -1,0 +1,1 @@
+"""From Wikipedia's dumps to plain text with links."""

@@ -1,0 +1,98 @@
+"""The articles and redirects of a dump, one at a time."""
+
+import bz2
+import io
+import logging
+import re
+from collections import deque
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+from xml.etree.ElementTree import ParseError
+
+from mwxml import Dump
+from mwxml.element_iterator import ElementIterator
+from mwxml.errors import MalformedXML
+
+from fairseq_coref.errors import InputError
+from fairseq_coref.files import bare_lines, opened
+from fairseq_coref.formats import jsonlines
+from fairseq_coref.formats.corpus_file import CorpusFile
+from fairseq_coref.wikipedia.site import ARTICLE, Site
+
+logger = logging.getLogger(__name__)
+
+MAX_PAGE_CHARACTERS = 4 * 2**20  # MediaWiki's own limit is half of this
+_REDIRECT = re.compile(r"\s*#redirect\s*:?\s*\[\[([^\]|]*)", re.IGNORECASE)
+_XML_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+_ENDS_EARLY = (3, 5, 6)  # expat's codes: no element found, unclosed token, partial character
+
+
+class Page(NamedTuple):
+    site: Site
+    title: str
+    wikitext: str
+    redirect: str | None  # a link, as it is written
+
+
+def read_pages(path: Path, language: str = "en") -> Iterator[Page]:
+    """From MediaWiki XML or jsonlines, plain, bz2 or gzip. `language` is for jsonlines."""
+    count = 0
+    with opened(path) as file:
+        stream: Any = file
+        if stream.peek(3)[:3] == b"BZh":
+            stream = bz2.BZ2File(stream)
+        try:
+            start = stream.peek(64).lstrip(b"\xef\xbb\xbf \t\r\n")[:1]
+            pages = _xml(stream, language) if start == b"<" else _rows(path, stream, language)
+            for page in pages:
+                if len(page.wikitext) > MAX_PAGE_CHARACTERS:
+                    raise InputError(
+                        f"{path}: {page.title!r} is over the limit of {MAX_PAGE_CHARACTERS:,} "
+                        "characters."
+                    )
+                count += 1
+                yield page
+        except (EOFError, ParseError, MalformedXML, OSError, ValueError) as error:
+            if not isinstance(error, EOFError) and getattr(error, "code", 0) not in _ENDS_EARLY:
+                raise InputError(f"{path}: damaged, or not a MediaWiki dump ({error}).") from None
+            logger.warning("%s: ends early. Its %d whole page(s) are used.", path, count)
+
+
+def _xml(stream: Any, language: str) -> Iterator[Page]:
+    root = ElementIterator.from_file(stream)
+    if root.tag != "mediawiki":
+        raise MalformedXML(f"it starts with <{root.tag}>")
+    language = root.attr(_XML_LANGUAGE, language)
+    dump = Dump.from_element(root)
+    names = {space.name.lower(): space.id for space in dump.site_info.namespaces or () if space.id}
+    site = Site(language, names, dump.site_info.case != "case-sensitive")
+    for page in dump.pages:
+        if page.namespace == ARTICLE:
+            latest = deque(page, maxlen=1)
+            yield _page(site, page.title, (latest and latest[0].text) or "", page.redirect)
+        root.element.clear()  # mwxml leaves an empty element behind for every page
+
+
+def _rows(path: Path, stream: Any, language: str) -> Iterator[Page]:
+    site, file = Site(language), CorpusFile(path, [], "jsonl")
+    text = io.TextIOWrapper(stream, "utf-8")
+    try:
+        for number, line in enumerate(
+            bare_lines(iter(lambda: text.readline(8 * MAX_PAGE_CHARACTERS), ""))
+        ):
+            file.lines, file.lines_before = [line], number
+            if line.strip():
+                row = jsonlines.parse_row(file, 0)
+                title, wikitext = row.get("title"), row.get("text", row.get("wikitext"))
+                if not isinstance(title, str) or not isinstance(wikitext, str):
+                    raise file.error(0, "expected strings in 'title' and 'text'.")
+                if site.target(title).namespace == ARTICLE:
+                    yield _page(site, title, wikitext, None)
+    except UnicodeError:
+        raise InputError(f"{path}: not valid UTF-8, as a dump must be.") from None
+
+
+def _page(site: Site, title: str, wikitext: str, redirect: str | None) -> Page:
+    written = _REDIRECT.match(wikitext)
+    return Page(site, site.title(title), wikitext, redirect or (written[1] if written else None))

@@ -1,0 +1,47 @@
+"""Write pairs of a corpus's sentences as a corpus: every two, or each with itself."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from fairseq_coref.augment.pairing import ALL_PAIRS, self_pairs, sentence_pairs
+from fairseq_coref.cli import run_script
+from fairseq_coref.cli.options import (
+    CORPUS_HELP,
+    OUT_HELP,
+    add_reading,
+    add_seed,
+    reader,
+    whole_number,
+)
+from fairseq_coref.cli.preparation import pair_cap
+from fairseq_coref.errors import InputError
+from fairseq_coref.formats import output_format, write_corpus
+from fairseq_coref.losses import Losses
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("corpus", metavar="IN", type=Path, help=CORPUS_HELP)
+    parser.add_argument("out", metavar="OUT", type=Path, help=OUT_HELP)
+    kind = parser.add_mutually_exclusive_group()
+    kind.add_argument("--sentence-pairs", metavar="all|N", type=pair_cap, default=ALL_PAIRS)
+    kind.add_argument("--self-pairs", metavar="BETWEEN", type=whole_number)
+    add_seed(parser)
+    add_reading(parser)
+
+
+def run(options: Namespace) -> None:
+    output_format(options.out)
+    losses = Losses()
+    documents = list(map(losses.drop_crossing_sentences, reader(options)(options.corpus)))
+    if options.self_pairs is None:
+        pairs = list(sentence_pairs(documents, options.sentence_pairs, options.seed))
+    else:
+        pairs = list(self_pairs(documents, options.self_pairs, options.seed))
+    if not pairs:
+        raise InputError(f"{options.corpus}: no document has enough sentences to pair.")
+    losses.warn("A pair")
+    write_corpus(pairs, options.out)
+
+
+if __name__ == "__main__":
+    run_script(__doc__, add_arguments, run)

@@ -1,0 +1,51 @@
+import json
+
+from fairseq_coref import Resolver
+from fairseq_coref.batch import inputs
+from fairseq_coref.formats import read_corpus
+from tests.documents import spans, texts
+from tests.places import SAMPLE
+
+TEXT = "I met Ana. Then I thanked Ana. We saw Tom.\n\n" * 7
+
+
+def test_a_stream_of_text_is_grouped_with_no_sentence_lost(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(inputs, "_PIECE_CHARACTERS", 60)
+    (tmp_path / "raw.txt").write_text(TEXT)
+    out = tmp_path / "labelled.conllu"
+    cli("label", tmp_path / "raw.txt", "--model", "rules", "--document-sentences", 6, "--out", out)
+    documents = read_corpus(out)
+    assert [len(document.sentences) for document in documents] == [6, 6, 6, 3]
+    assert "".join(w.text for d in documents for w in d.words) == "".join(TEXT.split())
+    assert [(2, 2), (7, 7)] in spans(documents[-1])
+
+
+def test_rows_stay_documents_until_enough_words(cli, tmp_path):
+    rows = (json.dumps({"id": f"row{n}", "text": "I met Ana."}) for n in range(9))
+    (tmp_path / "raw.jsonl").write_text("\n".join(rows))
+    out = tmp_path / "labelled.jsonl"
+    cli("label", tmp_path / "raw.jsonl", "--model", "rules", "--words", 7, "--out", out)
+    assert [document.name for document in read_corpus(out)] == ["row0", "row1"]
+
+
+def test_the_filter_keeps_the_sentences_that_the_teacher_is_sure_of(cli, pointer_model, tmp_path):
+    valid, out = SAMPLE / "valid.jsonl", tmp_path / "labelled.jsonl"
+    rows = cli("resolve", valid, "--model", pointer_model).rows
+    confidences = sorted(value for row in rows for own in row["confidences"] for value in own)
+    minimum = confidences[len(confidences) // 4]
+    report = cli(
+        "label", valid, "--model", pointer_model, "--min-confidence", minimum, "--out", out
+    )
+    kept = [sentence for document in read_corpus(out) for sentence in texts(document)]
+    total = sum(len(row["sentences"]) for row in rows)
+    assert 0 < len(kept) < total
+    assert f"Kept {len(kept)} of {total} sentences" in report.err
+
+
+def test_rules_need_no_weights_and_give_no_confidence(cli, tmp_path):
+    document = Resolver.load("rules")("We met Ana Ruiz. We thanked Ruiz.")
+    assert [[m.text for m in e.mentions] for e in document.entities] == [["Ana Ruiz", "Ruiz"]]
+    valid, out = SAMPLE / "valid.jsonl", ["--out", tmp_path / "out.jsonl"]
+    unsure = cli("label", valid, "--model", "rules", "--min-confidence", 0.5, *out, status=1)
+    assert "needs confidences" in unsure.err
+    assert "no weights" in cli("train", "--train", valid, "--init", "rules", *out, status=1).err
