@@ -8,6 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 ROOT = -1
+MASK = "\ufffc"  # a word that a model is not to see: Unicode's object replacement character
 
 
 class Word(NamedTuple):
@@ -69,6 +70,12 @@ def in_order(entities: Iterable[Iterable[Mention]]) -> tuple[Entity, ...]:
 
 def count_mentions(entities: Iterable[Sequence[Mention]]) -> int:
     return sum(map(len, entities))
+
+
+def marks_singletons(documents: Iterable["Document"]) -> bool:
+    """Corpora with no singletons by rule still have a few by accident."""
+    sizes = [len(entity) for document in documents for entity in document.entities]
+    return sizes.count(1) >= 0.05 * len(sizes)
 
 
 @dataclass(frozen=True)

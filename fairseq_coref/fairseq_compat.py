@@ -36,8 +36,9 @@ def _copy_whole(src_path: str, dst_path: str, overwrite: bool = False) -> bool:
 
 def _without_traceback_for_mistakes(previous_hook: Any) -> Any:
     def hook(kind: type[BaseException], error: BaseException, traceback: Any) -> None:
-        if isinstance(error, InputError):
-            print(f"error: {error}", file=sys.stderr)
+        # fairseq wraps whatever goes wrong in loading a checkpoint.
+        if mistakes := [e for e in (error, error.__context__) if isinstance(e, InputError)]:
+            print(f"error: {mistakes[0]}", file=sys.stderr)
         else:
             previous_hook(kind, error, traceback)
 

@@ -96,6 +96,11 @@ def check_writable(path: Path) -> None:
         raise InputError(f"{path}: its folder cannot be written to.")
 
 
+def check_apart(out: Path, *inputs: Path) -> None:
+    if any(path.resolve() == out.resolve() for path in inputs):
+        raise InputError(f"{out}: is also the input, which would be lost.")
+
+
 @contextmanager
 def whole_file(path: Path) -> Iterator[Path]:
     """Yield a draft that takes the name `path` only if the block succeeds."""

@@ -1,5 +1,6 @@
 """Turn what a user hands over into a document, within the limits of size."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
@@ -21,16 +22,26 @@ def locate(name: str, given: Text, splitter: TextSplitter) -> Located:
     """`given` is raw text, a list of tokens, or a list of sentences of tokens."""
     if isinstance(given, str):
         _check(name, len(given), MAX_CHARACTERS, "characters")
+        _check_encodable(name, given)
         located = Located.of_tokens(name, given, splitter.split(given))
     elif _are_tokens(given):
         _check(name, len(given), MAX_WORDS, "words")
+        _check_encodable(name, "".join(map(str, given)))
         located = _of_sentences(name, splitter.group([str(token) for token in given]))
     elif isinstance(given, list | tuple) and all(map(_are_tokens, given)):
+        _check_encodable(name, "".join(map("".join, given)))
         located = _of_sentences(name, given)
     else:
         raise TypeError(f"{name}: expected a string, a list of tokens, or a list of such lists.")
     check_size(located.document)
     return located
+
+
+def _check_encodable(name: str, text: str) -> None:
+    if half := re.search("[\ud800-\udfff]", text):
+        raise InputError(
+            f"{name}: holds {half[0]!a}, which is no character. Decode the text again."
+        )
 
 
 def _are_tokens(given: object) -> bool:

@@ -1,5 +1,6 @@
 """Remove what a format or a model cannot hold, and count it."""
 
+import json
 import logging
 from collections import Counter
 from collections.abc import Callable
@@ -10,6 +11,8 @@ from fairseq_coref.document import Document, Mention, count_mentions
 from fairseq_coref.tags import without_interleaved, without_repeats
 
 logger = logging.getLogger(__name__)
+
+_OWN_FIELDS = frozenset("doc_key part genre sentences speakers clusters".split())
 
 
 class Losses:
@@ -30,6 +33,13 @@ class Losses:
         """For a document that no longer matches its source, and keeps words and speakers alone."""
         if document.format in ("conll", "conllu"):
             self.counts["the other columns of words"] += len(document.words)
+        elif document.source and document.format == "jsonl":
+            fields = json.loads(document.source.lines[0]).keys() - _OWN_FIELDS
+            self.counts.update(f"the field {name!r}" for name in fields)
+
+    def drop_singletons(self, document: Document) -> Document:
+        kept = [entity for entity in document.entities if len(entity) > 1]
+        return self._keep(document, "mentions left alone, in a corpus with no singletons", kept)
 
     def drop_discontinuous(self, document: Document) -> Document:
         return self.drop(document, "discontinuous mentions", lambda mention: bool(mention.gaps))

@@ -8,7 +8,7 @@ from fairseq_coref import versions
 from fairseq_coref.errors import InputError, reported_as_damaged
 from fairseq_coref.files import read_json, write_json
 
-ARCHITECTURES = ("pointer", "tex2kor")  # those that are trained
+ARCHITECTURES = ("pointer", "tex2kor", "span_ranker")  # those that are trained
 CONFIG = "config.json"
 WEIGHTS = "model.safetensors"
 ENCODER = "encoder"
@@ -38,3 +38,10 @@ def read_config(folder: Path) -> ModelConfig:
     if config.arch not in (*ARCHITECTURES, "rules"):
         raise InputError(f"{folder}: unknown architecture {config.arch!r}. Upgrade fairseq-coref.")
     return config
+
+
+def read_settings(folder: Path, arch: str) -> dict[str, Any]:
+    config = read_config(folder)
+    if config.arch != arch:
+        raise InputError(f"{folder}: is a {config.arch} model, not a {arch} model.")
+    return config.settings

@@ -17,6 +17,8 @@ _FILES = [
     "README.md",
     "dict.*.txt",
     "bpe.codes",
+    "words.json",
+    "words.safetensors",
     "encoder/*.json",
     "encoder/*.safetensors",
 ]

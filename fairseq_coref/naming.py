@@ -11,6 +11,14 @@ class Namer:
     def __init__(self, document: Document) -> None:
         self.words = [normalize(word.text) for word in document.words]
         self._seen_in_lower_case = {word for word in self.words if word.islower()}
+        self._starts = set(document.sentence_starts)
+        self._seen_as_name = {w for i, w in enumerate(self.words) if self.is_capital_inside(i)}
+
+    def is_capital_inside(self, position: int) -> bool:
+        """Whether a word has a capital that no start of a sentence or quotation explains."""
+        before = self.words[position - 1]
+        is_inside = position not in self._starts and (before == "," or before[-1:].isalnum())
+        return is_inside and self.words[position][:1].isupper()
 
     def is_pronoun(self, mention: Mention) -> bool:
         word = self.words[mention.start]
@@ -18,7 +26,9 @@ class Namer:
 
     def is_common(self, word: str) -> bool:
         """Whether a capital on this word would come only from starting a sentence."""
-        return word.lower() in english.DETERMINERS or word.lower() in self._seen_in_lower_case
+        lower = word.lower()
+        is_name = word in self._seen_as_name
+        return lower in english.DETERMINERS or (lower in self._seen_in_lower_case and not is_name)
 
     def is_name(self, mention: Mention) -> bool:
         words = [w for w in self._words_of(mention) if w.lower() not in english.NAME_PARTICLES]

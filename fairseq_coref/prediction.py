@@ -38,8 +38,20 @@ def load_predictor(
         from fairseq_coref.networks.pointer_predictor import PointerPredictor
 
         return PointerPredictor(folder, scheme, given_mentions, encoder, full_precision)
-    if scheme or given_mentions or encoder:
-        raise InputError("--given-mentions, --scheme and --encoder need a pointer model.")
+    if scheme:
+        raise InputError("--scheme needs a pointer model.")
+    if arch == "span_ranker":
+        from fairseq_coref.networks.devices import default_device
+        from fairseq_coref.networks.span_ranker_folder import load_span_ranker
+
+        ranker = load_span_ranker(folder, encoder).to(default_device())
+        ranker.set_precision(full_precision)
+        return _Plain(
+            lambda batch: [d.with_entities(ranker.predict(d, given_mentions)) for d in batch],
+            has_singletons=given_mentions,
+        )
+    if given_mentions or encoder:
+        raise InputError("--given-mentions and --encoder need a pointer or span_ranker model.")
     if arch == "rules":
         return _Plain(lambda batch: [d.with_entities(predict_by_rules(d)) for d in batch])
     from fairseq_coref.models.tex2kor_folder import Tex2korFolder
@@ -55,7 +67,7 @@ class _Plain:
     """A model with one scheme, which takes a batch at once."""
 
     resolve: Callable[[Sequence[Document]], list[Document]]
-    has_singletons = True
+    has_singletons: bool = True
 
     def predict(
         self,

@@ -117,7 +117,11 @@ class Rewriter:
             first = text.split()[0]
             return text[0].lower() + text[1:] if first.lower() in english.DETERMINERS else text
         if first.lower() in english.INDEFINITES and name.end > name.start:
-            return "the" + text[len(first) :]
+            # In "An Nguyen" and "A Tale of Two Cities" it is part of the name.
+            is_own = self.namer.is_capital_inside(name.start) or (
+                first.istitle() and self.namer.is_name(name)
+            )
+            return text if is_own else "the" + text[len(first) :]
         is_common = self.namer.is_common(first) and not self.namer.is_name(name)
         return (
             text[0].lower() + text[1:]
@@ -132,9 +136,10 @@ class Rewriter:
                 last in english.POSSESSIVES and mention.end == mention.start
             )
         if mention.start in self._phrase_starts:
-            return True
+            return following not in ("and", "or", ",")
         is_word = following[:1].isalnum() and following not in english.AFTER_AN_OBJECT
-        return is_word and not following.endswith("ly") and mention.end + 1 not in self._starts
+        is_adverb = following.endswith("ly") and following not in english.NOT_ADVERBS
+        return is_word and not is_adverb and mention.end + 1 not in self._starts
 
 
 def apply(text: str, replacements: Iterable[Replacement], start: int, end: int) -> str:

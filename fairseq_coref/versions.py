@@ -9,8 +9,9 @@ CHECKPOINT = "fairseq-coref checkpoint"
 MODEL = "fairseq-coref model"
 RUN = "fairseq-coref training run"
 JOURNAL = "fairseq-coref resolve journal"
+LINKS = "fairseq-coref links"
 
-_CURRENT = {DATA: 1, CHECKPOINT: 1, MODEL: 1, RUN: 1, JOURNAL: 1}
+_CURRENT = {DATA: 1, CHECKPOINT: 1, MODEL: 1, RUN: 1, JOURNAL: 1, LINKS: 1}
 
 
 def stamp(kind: str) -> dict[str, Any]:

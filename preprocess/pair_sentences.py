@@ -14,7 +14,9 @@ from fairseq_coref.cli.options import (
     whole_number,
 )
 from fairseq_coref.cli.preparation import pair_cap
+from fairseq_coref.document import marks_singletons
 from fairseq_coref.errors import InputError
+from fairseq_coref.files import check_apart
 from fairseq_coref.formats import output_format, write_corpus
 from fairseq_coref.losses import Losses
 
@@ -31,6 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     output_format(options.out)
+    check_apart(options.out, options.corpus)
     losses = Losses()
     documents = list(map(losses.drop_crossing_sentences, reader(options)(options.corpus)))
     if options.self_pairs is None:
@@ -39,6 +42,8 @@ def run(options: Namespace) -> None:
         pairs = list(self_pairs(documents, options.self_pairs, options.seed))
     if not pairs:
         raise InputError(f"{options.corpus}: no document has enough sentences to pair.")
+    if not marks_singletons(documents):
+        pairs = list(map(losses.drop_singletons, pairs))
     losses.warn("A pair")
     write_corpus(pairs, options.out)
 

@@ -28,6 +28,14 @@ experiment() {
         schedule=(--max-update "$steps" --validate-interval 1000000 --save-interval 1000000)
     fi
 
+    # fairseq resumes whatever it finds, so a run with other settings must not be in its way.
+    local settings="${flags[*]} $dev $size $steps $decoding"
+    if [ -e "$here/checkpoints" ] && [ "$(cat "$here/settings")" != "$settings" ]; then
+        echo "error: $here holds a run with other settings. Remove it, or give another out=." >&2
+        exit 1
+    fi
+    mkdir -p "$here" && echo "$settings" > "$here/settings"
+
     fairseq-coref prepare --out "$here/data" --sentences 2 --lenient \
         --valid "${corpora[0]}=${dev:?give dev=PATH}" "${flags[@]}"
     fairseq-train "$here/data" "${task[@]}" --arch tex2kor --as-given \
@@ -37,5 +45,5 @@ experiment() {
     fairseq-generate "$here/data" "${task[@]}" --gen-subset valid --beam 1 --batch-size 128 \
         --path "$here/checkpoints/checkpoint_best.pt" > "$here/generate.log"
     fairseq-coref merge "$here/generate.log" --data "$here/data" --subset valid --out "$here/predicted.jsonl"
-    fairseq-coref score "$dev" "$here/predicted.jsonl" | tee "$here/scores.txt"
+    fairseq-coref score --lenient "$dev" "$here/predicted.jsonl" | tee "$here/scores.txt"
 }

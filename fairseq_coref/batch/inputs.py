@@ -13,6 +13,7 @@ from fairseq_coref.errors import InputError
 from fairseq_coref.files import (
     STANDARD_INPUT,
     bare_lines,
+    check_apart,
     not_in_encoding,
     opened,
     read_text,
@@ -89,8 +90,11 @@ class InputReader:
             size += len(line)
             if not line or size > _PIECE_CHARACTERS * (10 if line.strip() else 1):
                 text = "".join(piece)
-                self._check_decoded(path, text, first)
-                yield Input(f"{_readable(path)}:{first + 1}", text)
+                try:
+                    self._check_decoded(path, text, first)
+                    yield Input(f"{_readable(path)}:{first + 1}", text)
+                except InputError as error:
+                    yield InputError(f"{error} Lines {first + 1} to {number} are left out.")
                 piece, size, first = [], 0, number
 
     def _check_decoded(self, path: Path, text: str, lines_before: int = 0) -> None:
@@ -146,7 +150,7 @@ class InputReader:
 
 
 def _starts_like_a_corpus(text: str) -> bool:
-    header = r"#\s*(begin document|newdoc|sent_id|global\.)|begin document .*\n\S+\t"
+    header = r"#\s*(begin document|newdoc[ \t]*(id\s*=|\r?\n)|(sent_id|global\.\w+)\s*=)|begin document .*\n\S+\t"
     return bool(re.match(rf"[\s\ufeff]*({header})", text))
 
 
@@ -160,8 +164,8 @@ def input_files(paths: Sequence[Path], out: Path | None) -> list[Path]:
     for path in paths:
         if path != STANDARD_INPUT and not path.exists():
             raise InputError(f"{path}: no such file or folder. For a text itself, use --text.")
-        if out and path.resolve() == out.resolve():
-            raise InputError(f"{out}: is also the input, which would be lost.")
+    if out:
+        check_apart(out, *paths)
     files = (file for path in paths for file in files_under(path, _NOT_DOCUMENTS))
     own = out and out.resolve()
     return [file for file in files if file.resolve() != own]

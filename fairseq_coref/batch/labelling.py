@@ -44,12 +44,18 @@ def first_words(inputs: Inputs, words: int) -> Inputs:
 @dataclass
 class LabelWriter(Writer):
     min_confidence: float = 0.0
+    resumed: bool = False  # the counts are then of this run alone
     sentences_read: int = 0
     sentences_kept: int = 0
 
     @property
     def needs_distinct_names(self) -> bool:
         return True
+
+    def end(self) -> str:
+        if not self.sentences_kept and not self.resumed:
+            raise InputError("no sentence was kept. Check the input, or lower --min-confidence.")
+        return ""
 
     def write(self, resolved: Resolved, is_first: bool, entities_before: int) -> str:
         kept = confident_part(resolved.document, self.min_confidence)

@@ -14,6 +14,7 @@ from fairseq_coref.cli import (
     convert,
     export,
     label,
+    links,
     merge,
     pairs,
     prepare,
@@ -24,7 +25,7 @@ from fairseq_coref.cli import (
 from fairseq_coref.errors import InputError
 from fairseq_coref.render.terminal import printable
 
-_COMMANDS = (resolve, train, score, convert, label, pairs, export, prepare, merge, ceiling)
+_COMMANDS = (resolve, train, score, convert, label, pairs, links, export, prepare, merge, ceiling)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -14,8 +14,9 @@ from fairseq_coref.cli.options import (
     positive,
     reader,
 )
-from fairseq_coref.document import Document
+from fairseq_coref.document import Document, marks_singletons
 from fairseq_coref.errors import InputError
+from fairseq_coref.files import check_apart
 from fairseq_coref.formats import output_format, write_corpus
 from fairseq_coref.losses import Losses
 
@@ -44,11 +45,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     output_format(options.out)
+    check_apart(options.out, options.source)
     documents, losses = _of_genres(reader(options)(options.source), options), Losses()
     if options.split_multiwords:
         documents = [split_multiwords(document, losses) for document in documents]
     if size := options.document_sentences:
+        keeps_singletons = marks_singletons(documents)
         documents = [piece for whole in documents for piece in cut_document(whole, size, losses)]
+        documents = documents if keeps_singletons else list(map(losses.drop_singletons, documents))
     if options.words:
         documents = sample_words(documents, options.words, options.seed)
     losses.warn("A document that is cut, or has new tokens,")

@@ -7,8 +7,9 @@ from pathlib import Path
 from fairseq_coref.cli.options import add_encoder
 from fairseq_coref.errors import InputError
 from fairseq_coref.files import whole_folder
-from fairseq_coref.model_folder import read_config
+from fairseq_coref.model_folder import ENCODER, read_config
 from fairseq_coref.model_location import MODEL_HELP, locate_model
+from fairseq_coref.prediction import load_predictor
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -29,7 +30,11 @@ def run(options: Namespace) -> None:
             copy = draft / file.relative_to(model)
             copy.parent.mkdir(exist_ok=True, parents=True)
             shutil.copyfile(file, copy)
-        if read_config(model).arch == "pointer":
-            from fairseq_coref.networks.pointer_folder import include_encoder
+        settings = read_config(model).settings
+        if settings.get("encoder") and not (model / ENCODER).is_dir():
+            from fairseq_coref.networks.pretrained import include_encoder
 
-            include_encoder(draft, options.encoder)
+            include_encoder(draft, options.encoder or settings["encoder"], settings["revision"])
+        elif options.encoder:
+            raise InputError(f"{options.model}: needs no --encoder. Leave it out.")
+        load_predictor(draft)  # so that a wrong encoder shows here, and not on the server

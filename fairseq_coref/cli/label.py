@@ -25,7 +25,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=positive,
         help="regroup the text into documents of N sentences",
     )
-    parser.add_argument("--words", metavar="N", type=positive, help="stop after about N words")
+    parser.add_argument(
+        "--words", metavar="N", type=positive, help="stop after the document that reaches N words"
+    )
     parser.add_argument(
         "--min-confidence",
         metavar="P",
@@ -42,7 +44,9 @@ def run(options: Namespace) -> None:
     from fairseq_coref.batch.labelling import LabelWriter, as_documents, first_words
     from fairseq_coref.text.raw import TextSplitter
 
-    writer = LabelWriter(output_format(options.out), min_confidence=options.min_confidence)
+    writer = LabelWriter(
+        output_format(options.out), resumed=options.resume, min_confidence=options.min_confidence
+    )
     files = input_files(options.paths, options.out)
     model = locate_model(options.model)
     if options.min_confidence and (arch := read_config(model).arch) in ("rules", "tex2kor"):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from fairseq_coref.cli.options import OUT_HELP, add_encoding
 from fairseq_coref.cli.prediction import add_model, load
 from fairseq_coref.errors import InputError
+from fairseq_coref.files import check_apart
 from fairseq_coref.formats import output_format, write_corpus
 from fairseq_coref.model_folder import read_config
 from fairseq_coref.model_location import locate_model
@@ -35,6 +36,7 @@ def run(options: Namespace) -> None:
     benchmark = read_benchmark(options.file, options.encoding)
     if options.to_corpus:
         output_format(options.to_corpus)
+        check_apart(options.to_corpus, options.file)
         if benchmark.is_gap:
             raise InputError(f"{options.file}: --to-corpus takes EpecKorrefBin, not GAP.")
         write_corpus([p.located.document for p in benchmark.passages], options.to_corpus)
@@ -59,7 +61,11 @@ def _answer(benchmark: "Benchmark", options: Namespace) -> list[bool]:
 
     model = locate_model(options.model)
     # GAP's rules hide the two names from a resolver. EpecKorrefBin's give it the spans.
-    predictor = load(options, model, not benchmark.is_gap and read_config(model).arch == "pointer")
+    predictor = load(
+        options,
+        model,
+        not benchmark.is_gap and read_config(model).arch in ("pointer", "span_ranker"),
+    )
     answers, total = [], sum(len(passage.questions) for passage in benchmark.passages)
     with ProgressDisplay("judging") as display:
         for batch in in_batches(benchmark.passages, lambda passage: len(passage.located.offsets)):

@@ -39,8 +39,9 @@ def run(options: Namespace) -> None:
         raise InputError("give --train, or --like to reuse the dictionaries of earlier data.")
 
     documents, schemes = subsets(options, like.schemes if like else ())
-    if options.split_multiwords:
+    split = options.split_multiwords or bool(like and like.split_multiwords)
+    if split:
         losses = Losses()
         documents = {n: [split_multiwords(d, losses) for d in own] for n, own in documents.items()}
         losses.warn("A document with new tokens")
-    prepare(options.out, documents, schemes, choices, like.encoding if like else None)
+    prepare(options.out, documents, schemes, choices, like.encoding if like else None, split)

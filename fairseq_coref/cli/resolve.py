@@ -11,6 +11,7 @@ from fairseq_coref.cli.prediction import add_model, add_texts, run_job
 from fairseq_coref.errors import InputError
 from fairseq_coref.formats import format_named_by
 from fairseq_coref.model_location import locate_model
+from fairseq_coref.text.language import language_code
 
 _FORMATS = ("text", "jsonl", "conll", "conllu", "tags", "resolved", "html")
 _EXTENSIONS = {"txt": "text", "htm": "html", "ndjson": "jsonl"}
@@ -100,6 +101,7 @@ def run(options: Namespace) -> None:
     from fairseq_coref.batch.inputs import Input, InputReader, input_files
     from fairseq_coref.batch.writers import Writer
 
+    options.language = language_code(options.language)
     options.format = _choose_format(options)
     _check(options)
     files = input_files(options.paths, options.out)

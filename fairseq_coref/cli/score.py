@@ -26,12 +26,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--examples", metavar="N", type=whole_number, default=3, help="of each error (default: 3)"
     )
+    parser.add_argument("--by-genre", action="store_true", help="score each genre, and the others")
     parser.add_argument("--json", action="store_true", help="print JSON")
     add_reading(parser)
 
 
 def run(options: Namespace) -> None:
     from fairseq_coref.render.mistake_report import summarize_mistakes
+    from fairseq_coref.scoring.by_genre import score_by_genre
     from fairseq_coref.scoring.mistakes import find_mistakes
     from fairseq_coref.scoring.pairing import pair_documents
     from fairseq_coref.scoring.scores import count, paired_bootstrap, summarize
@@ -45,6 +47,8 @@ def run(options: Namespace) -> None:
         pairs = pair_documents(key, read(path))
         counts.append(count(pairs, settings))
         results.append(summarize(counts[-1]))
+        if options.by_genre:
+            results[-1]["genres"] = score_by_genre(key, counts[-1])
         if options.errors:
             mistakes = find_mistakes(pairs, settings)
             results[-1]["errors"] = summarize_mistakes(mistakes, options.examples)
@@ -63,12 +67,15 @@ def _print_report(
     paths: list[Path], results: list[dict[str, Any]], comparison: Any, settings: Settings
 ) -> None:
     from fairseq_coref.render.mistake_report import mistake_lines
-    from fairseq_coref.render.score_table import describe_comparison, print_scores
+    from fairseq_coref.render.score_table import describe_comparison, print_genres, print_scores
 
     for path, result in zip(paths, results, strict=True):
         if comparison:
             print(printable(str(path)))
         print_scores(result)
+        if "genres" in result:
+            print()
+            print_genres(result["genres"])
         for line in mistake_lines(result.get("errors", {})):
             print(line)
         print()

@@ -37,7 +37,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     pointer.add_argument(
         "--frozen-layers", metavar="N", type=positive, help="leave the lowest layers as they are"
     )
-    pointer.add_argument(
+    parser.add_argument("--word-vectors", metavar="FILE", help="span_ranker: of GloVe or word2vec")
+    parser.add_argument(
         "--given-mentions",
         action="store_true",
         help="learn only to link, where a corpus marks just some of its mentions",
@@ -68,11 +69,12 @@ def run(options: Namespace) -> None:
     from fairseq_coref.training.folds import cross_validate
     from fairseq_coref.training.pipeline import train
 
-    folds = cross_validate(*job, options.folds) if options.folds else {}
+    folds = cross_validate(*job) if options.folds else {}
     scores = train(*job, folds)
     for name, by_scheme in scores.items():
         for scheme, own in by_scheme.items():
-            note = ", which chose the checkpoint" if name == "valid" else ""
+            note = ", with its mentions given" * options.given_mentions
+            note += ", which chose the checkpoint" * (name == "valid")
             print(f"\n{name} ({printable(scheme)}){note}:")
             print_scores(own)
     for scheme, by_fold in folds.items():

@@ -200,9 +200,13 @@ def _new_lines(document: Document, losses: Losses) -> Iterator[str]:
         yield f"# sent_id = {prefix}-{number}"
         if speaker:
             yield f"# speaker = {cell(speaker, document)}"
-        spaced = (cell(word.text, document) + " " * word.space_after for word in sentence)
+        spaced = (cell(w.text, document) + " " * w.space_after for w in sentence if not w.is_empty)
         yield "# text = " + "".join(spaced).removesuffix(" ")
-        for index, word in enumerate(sentence, 1):
+        overt = empty = 0
+        for word in sentence:
+            overt, empty = (overt, empty + 1) if word.is_empty else (overt + 1, 0)
             misc = "_" if word.space_after else "SpaceAfter=No"
-            yield "\t".join([str(index), word.text, *"_______", misc])
+            yield "\t".join(
+                [f"{overt}.{empty}" if empty else str(overt), word.text, *"_______", misc]
+            )
         yield ""

@@ -1,28 +1,26 @@
 """The pointer network as a fairseq model."""
 
-import logging
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import torch
 from fairseq.dataclass import FairseqDataclass
-from fairseq.models import BaseFairseqModel, register_model
+from fairseq.models import register_model
 from torch import Tensor
 
-from fairseq_coref.document import Document, Entity
+from fairseq_coref.document import Document, Entity, marks_singletons
 from fairseq_coref.errors import InputError
+from fairseq_coref.models.document_model import DocumentModel
 from fairseq_coref.networks.settings import DEFAULT_ENCODER, PointerSettings
 from fairseq_coref.optim.two_rate_adam import mark_as_encoder
-from fairseq_coref.prepared.sampling import CHUNK_WORDS, training_chunks
+from fairseq_coref.prepared.sampling import CHUNK_WORDS
+from fairseq_coref.prepared.subset import Subset
 from fairseq_coref.windows import even_chunks, passages
 
 if TYPE_CHECKING:
     from fairseq_coref.networks.pointer import PointerNetwork
-
-logger = logging.getLogger(__name__)
 
 
 @dataclass
@@ -48,12 +46,11 @@ class PointerConfig(FairseqDataclass):
 
 
 @register_model("pointer", dataclass=PointerConfig)
-class PointerModel(BaseFairseqModel):
-    def __init__(self, network: "PointerNetwork", chunk_words: int, given_mentions: bool) -> None:
-        super().__init__()
-        self.network = network
-        self.chunk_words = chunk_words
-        self.given_mentions = given_mentions
+class PointerModel(DocumentModel):
+    network: "PointerNetwork"
+
+    def __init__(self, network: "PointerNetwork", chunk_words: int, task: Any) -> None:
+        super().__init__(network, chunk_words, task)
         self._validated: dict[int, Tensor] = {}
         mark_as_encoder(network.encoder.transformer)
 
@@ -84,39 +81,31 @@ class PointerModel(BaseFairseqModel):
                 dropout=cfg.dropout,
             )
             network = new_pointer(settings)
-        network.encoder.mixed_precision = not task.cfg.full_precision
-        return cls(network, cfg.chunk_words, task.cfg.given_mentions)
+        return cls(network, cfg.chunk_words, task)
 
-    @property
-    def settings(self) -> dict[str, Any]:
-        return asdict(self.network.settings)
+    def upgrade_state_dict_named(self, state: dict[str, Tensor], name: str) -> None:
+        """A pretrained checkpoint has one scheme, from which each of the data's starts."""
+        for key in "network.marks_singletons", "network.encoder.schemes.weight":
+            if len(state.get(key, ())) == 1:
+                state[key] = state[key].repeat_interleave(len(self.network.settings.schemes), 0)
+        super().upgrade_state_dict_named(state, name)
 
-    def training_passages(self, documents: Sequence[Document]) -> list[tuple[Document, ...]]:
-        limit = self.network.settings.max_mention_width
-        if wide := sum(m.end - m.start >= limit for d in documents for m in d.mentions):
-            logger.warning(
-                "%d training mention(s) have more than %d words, so the model cannot find them. "
-                "--max-mention-width raises the limit.",
-                wide,
-                limit,
-            )
+    def save(self, folder: Path) -> None:
+        from fairseq_coref.networks.pointer_folder import save_pointer
+
+        save_pointer(self.network, folder)
+
+    def training_passages(self, subset: Subset) -> list[tuple[Document, ...]]:
         for index, scheme in enumerate(self.network.settings.schemes):
-            sizes = [len(e) for d in documents if d.scheme == scheme for e in d.entities]
-            # Corpora with no singletons by rule still have a few by accident.
-            self.network.marks_singletons[index] = sizes.count(1) >= 0.05 * len(sizes)
+            own = (document for document in subset.originals if document.scheme == scheme)
+            self.network.marks_singletons[index] = marks_singletons(own)
         self.network.encoder.remember_frozen_layers()
-        return training_chunks(documents, self.chunk_words)
+        return super().training_passages(subset)
 
-    def forward(self, batch: Sequence[Document]) -> tuple[Tensor, Tensor]:
-        """The mention loss and the link loss."""
-        encoded = self._encode_chunks(batch) if self.training else self._encode_whole(batch)
-        losses = [
-            torch.stack(self.network(chunk, words, self.given_mentions)) for chunk, words in encoded
-        ]
-        mentions, links = torch.stack(losses).sum(0)
-        return mentions, links
+    def encode_chunks(self, batch: Sequence[Document]) -> Iterator[tuple[Document, Tensor]]:
+        return self._encode_shared(batch) if self.training else self._encode_whole(batch)
 
-    def _encode_chunks(self, chunks: Sequence[Document]) -> Iterator[tuple[Document, Tensor]]:
+    def _encode_shared(self, chunks: Sequence[Document]) -> Iterator[tuple[Document, Tensor]]:
         for _, same_text in groupby(chunks, key=lambda chunk: chunk.sentences):
             group = list(same_text)
             readings = list(self.network.encoder.read(group[0]))

@@ -9,10 +9,10 @@ from fairseq import utils as fairseq_utils
 from fairseq_coref.data.datasets import WindowDataset
 from fairseq_coref.data.dictionaries import SourceDictionary, TagDictionary
 from fairseq_coref.document import Document
-from fairseq_coref.errors import InputError, reported_as_damaged
+from fairseq_coref.errors import reported_as_damaged
 from fairseq_coref.generation.constrained import ConstrainedGenerator
 from fairseq_coref.losses import Losses
-from fairseq_coref.model_folder import ModelConfig, read_config, write_config
+from fairseq_coref.model_folder import ModelConfig, read_settings, write_config
 from fairseq_coref.models.tex2kor import Tex2korConfig, Tex2korModel, check_window_lengths
 from fairseq_coref.networks.weights import load_weights, save_weights
 from fairseq_coref.prepared.encoding import Encoding
@@ -29,9 +29,7 @@ class Tex2korFolder:
 
     @classmethod
     def load(cls, folder: Path) -> "Tex2korFolder":
-        arch, sizes = read_config(folder)
-        if arch != "tex2kor":
-            raise InputError(f"{folder}: is a {arch} model, not a tex2kor model.")
+        sizes = read_settings(folder, "tex2kor")
         with reported_as_damaged(folder):
             encoding = Encoding.load(folder, sizes)
             config = Tex2korConfig(**{k: v for k, v in sizes.items() if k not in Layout._fields})

@@ -7,9 +7,15 @@ from torch import Tensor, nn
 
 from fairseq_coref.networks.mentions import Mentions
 from fairseq_coref.networks.pair_features import CATEGORIES, MEASURES, PairFeatures
+from fairseq_coref.networks.pair_network import PairNetwork
 from fairseq_coref.networks.settings import PointerSettings
 
 IMPOSSIBLE = -1e4
+
+
+class TrainingLoss(NamedTuple):
+    mentions: Tensor
+    links: Tensor
 
 
 class AntecedentScores(NamedTuple):
@@ -20,10 +26,11 @@ class AntecedentScores(NamedTuple):
     fine: Tensor  # [mentions, top]
 
 
-class AntecedentScorer(nn.Module):
+class AntecedentScorer(PairNetwork):
     def __init__(self, settings: PointerSettings) -> None:
-        super().__init__()
         size, hidden = settings.word_size, settings.hidden_size
+        rest = nn.GELU(), nn.Linear(hidden, hidden // 2), nn.GELU(), nn.Linear(hidden // 2, 1)
+        super().__init__(hidden, CATEGORIES + MEASURES, hidden, nn.Sequential(*rest))
         self.top = settings.top_antecedents
         self.features = PairFeatures()
         self.dropout = nn.Dropout(settings.dropout)
@@ -31,11 +38,6 @@ class AntecedentScorer(nn.Module):
         self.as_earlier = nn.Linear(size, 3 * hidden)
         # Each mention weighs the features itself: distance matters to "it", spelling to a name.
         self.feature_weights = nn.Linear(size, CATEGORIES + MEASURES)
-        self.pair_input = nn.Linear(hidden, hidden)
-        self.pair_features = nn.Linear(CATEGORIES + MEASURES, hidden, bias=False)
-        self.pair_network = nn.Sequential(
-            nn.GELU(), nn.Linear(hidden, hidden // 2), nn.GELU(), nn.Linear(hidden // 2, 1)
-        )
         nn.init.zeros_(self.feature_weights.weight)
         nn.init.normal_(self.pair_features.weight, std=0.2)
 
@@ -56,11 +58,19 @@ class AntecedentScorer(nn.Module):
         rows = torch.arange(len(best), device=best.device)[:, None]
         one_hot = kept.new_zeros(*best.shape, CATEGORIES).scatter_(-1, categories[rows, best], 1.0)
         other_term, other_factor = nn.functional.embedding(best, other).chunk(2, -1)
-        hidden = (
-            own_term[:, None] + other_term + self.pair_input(own_factor[:, None] * other_factor)
+        fine = self.score_pairs(
+            own_term[:, None] + other_term,
+            own_factor[:, None] * other_factor,
+            torch.cat([one_hot, measures[rows, best]], -1),
         )
-        hidden = hidden + self.pair_features(torch.cat([one_hot, measures[rows, best]], -1))
-        return AntecedentScores(coarse, best, kept + self.pair_network(hidden)[..., 0])
+        return AntecedentScores(coarse, best, kept + fine)
+
+    def score_across(self, later: Tensor, earlier: Tensor) -> Tensor:
+        """Row by row, from the mentions' vectors alone."""
+        query, own_term, own_factor = self.as_later(self.dropout(later)).chunk(3, -1)
+        key, other_term, other_factor = self.as_earlier(self.dropout(earlier)).chunk(3, -1)
+        coarse = (query * key).sum(-1) / query.shape[-1] ** 0.5
+        return coarse + self.score_pairs(own_term + other_term, own_factor * other_factor, None)
 
 
 def marginal_loss(logits: Tensor, is_correct: Tensor) -> Tensor:

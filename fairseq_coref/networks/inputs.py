@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from fairseq_coref.document import Document
+from fairseq_coref.document import MASK, Document
 from fairseq_coref.text.cues import SHAPES, normalize, read_cues
 
 CUE_KINDS = 1 + SHAPES * 4  # 0 is for subwords that belong to no word
@@ -95,10 +95,11 @@ def _spell(texts: set[str], tokenizer: Any) -> dict[str, list[int]]:
         verbose=False,
     )["input_ids"]
     unknown = [tokenizer.unk_token_id or tokenizer.sep_token_id]
-    return {
+    spelled = {
         text: (pieces[:-1][: MAX_SUBWORDS - 1] + pieces[-1:]) or unknown
         for text, pieces in zip(texts, encoded, strict=True)
     }
+    return spelled | {MASK: [tokenizer.mask_token_id] if tokenizer.mask_token_id else unknown}
 
 
 def _cut_points(sizes: Sequence[int], sentence_starts: set[int], room: int) -> Iterator[int]:

@@ -34,11 +34,9 @@ class MentionFinder(nn.Module):
             yield spans + first, logits
 
     def _score(self, words: Tensor, sentence: Tensor) -> tuple[Tensor, Tensor]:
-        starts = torch.arange(min(len(words), _STARTS_AT_ONCE), device=words.device)[:, None]
-        ends = starts + torch.arange(self.max_width, device=words.device)
-        same_sentence = sentence[ends.clamp(max=len(words) - 1)] == sentence[starts]
-        start, extent = ((ends < len(words)) & same_sentence).nonzero().T
-        end = start + extent
+        spans = spans_in_sentences(sentence, _STARTS_AT_ONCE, self.max_width)
+        start, end = spans.T
+        extent = end - start
 
         as_start, as_end = self.boundaries(words).chunk(2, -1)
         start_terms, start_factors = self.start(as_start).chunk(2, -1)
@@ -48,10 +46,21 @@ class MentionFinder(nn.Module):
         hidden = start_terms.index_select(0, start) + end_terms.index_select(0, end)
         hidden = nn.functional.gelu(hidden + mean + self.width(extent))  # [spans, hidden]
         affinity = (start_factors @ end_factors.T)[start, end] / hidden.shape[-1] ** 0.5
-        return torch.stack([start, end], 1), self.score(hidden)[:, 0] + affinity
+        return spans, self.score(hidden)[:, 0] + affinity
 
 
-def choose_mentions(spans: Tensor, logits: Tensor) -> list[tuple[int, int]]:
+def spans_in_sentences(sentence: Tensor, starts: int, width: int) -> Tensor:
+    """[spans, 2]: all that begin among the first `starts` words. `sentence` has each word's."""
+    first = torch.arange(min(len(sentence), starts), device=sentence.device)[:, None]
+    last = first + torch.arange(width, device=sentence.device)
+    same_sentence = sentence[last.clamp(max=len(sentence) - 1)] == sentence[first]
+    start, extent = ((last < len(sentence)) & same_sentence).nonzero().T
+    return torch.stack([start, start + extent], 1)
+
+
+def choose_mentions(
+    spans: Tensor, logits: Tensor, limit: int | None = None
+) -> list[tuple[int, int]]:
     """Take spans from the best down, skipping any that partly overlaps one already taken."""
     last_end: dict[int, int] = {}
     first_start: dict[int, int] = {}
@@ -64,4 +73,6 @@ def choose_mentions(spans: Tensor, logits: Tensor) -> list[tuple[int, int]]:
         last_end[start] = max(end, last_end.get(start, end))
         first_start[end] = min(start, first_start.get(end, start))
         chosen.append((start, end))
+        if len(chosen) == limit:
+            break
     return chosen

@@ -1,10 +1,13 @@
 """Mentions as the antecedent scorer sees them: a vector, the words, and the surroundings."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 import torch
 from torch import Tensor, nn
 
+from fairseq_coref.document import Document
 from fairseq_coref.networks.inputs import WordFacts
 from fairseq_coref.networks.settings import PointerSettings
 
@@ -38,6 +41,10 @@ class MentionEncoder(nn.Module):
         self.norm = nn.LayerNorm(size)
 
     def forward(self, words: Tensor, facts: WordFacts, spans: Tensor, index: Tensor) -> Mentions:
+        return Mentions(index, spans, *self.represent(words, spans), facts)
+
+    def represent(self, words: Tensor, spans: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The vectors, positions and headness of `Mentions`."""
         start, end = spans.T
         positions = start[:, None] + torch.arange(_MAX_WORDS, device=spans.device)
         padding = positions > end[:, None]
@@ -51,4 +58,15 @@ class MentionEncoder(nn.Module):
         head = (headness[:, None] @ inside)[:, 0]
         width = self.width((end - start).clamp(max=_WIDTH_BUCKETS - 1))
         vectors = self.norm(head + self.combine(torch.cat([ends, head, width], -1)))
-        return Mentions(index, spans, vectors, positions, headness, facts)
+        return vectors, positions, headness
+
+
+def joined_mentions(
+    documents: Sequence[Document], words: Sequence[Tensor]
+) -> tuple[Tensor, Tensor]:
+    """The documents' word vectors end to end, and the span of each one's first mention in them."""
+    offsets = accumulate(map(len, words), initial=0)
+    spans = [
+        d.mentions[0].shifted(offset)[:2] for d, offset in zip(documents, offsets, strict=False)
+    ]
+    return torch.cat(list(words)), torch.tensor(spans, device=words[0].device)

@@ -5,17 +5,17 @@ from torch import Tensor, nn
 
 from fairseq_coref.networks.mentions import Mentions
 
-_DISTANCES = 14
+DISTANCES = 14
 # Buckets of: distance in mentions, in sentences, quotation marks between, speakers, nesting.
-_KINDS = (_DISTANCES, _DISTANCES, 8, 3, 4)
+_KINDS = (DISTANCES, DISTANCES, 8, 3, 4)
 CATEGORIES = sum(_KINDS)
 MEASURES = 12
 
 
-def _bucket(distance: Tensor) -> Tensor:
+def bucket(distance: Tensor) -> Tensor:
     """Exact up to 4, then two buckets for each doubling, and one for all from 90 on."""
     coarse = (2 * distance.clamp(min=1).log2()).long()
-    return torch.where(distance <= 4, distance, coarse.clamp(min=5)).clamp(0, _DISTANCES - 1)
+    return torch.where(distance <= 4, distance, coarse.clamp(min=5)).clamp(0, DISTANCES - 1)
 
 
 class PairFeatures(nn.Module):
@@ -37,8 +37,8 @@ class PairFeatures(nn.Module):
         quotes = (facts.quotes_before[start] - facts.quotes_before[other_start]).clamp(min=0)
         distances = torch.stack(
             [
-                _bucket(later.index[:, None] - earlier.index),
-                _bucket(facts.sentence[start] - facts.sentence[other_start]),
+                bucket(later.index[:, None] - earlier.index),
+                bucket(facts.sentence[start] - facts.sentence[other_start]),
                 # Whether the count is odd says if speech has begun or ended in between.
                 torch.where(quotes < 6, quotes, 6 + quotes % 2),
             ],

@@ -2,28 +2,28 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from fairseq_coref.document import Document, Entity, Mention, in_order, reading_order
 from fairseq_coref.errors import InputError
-from fairseq_coref.networks.antecedent_scorer import IMPOSSIBLE, AntecedentScorer, marginal_loss
+from fairseq_coref.networks.antecedent_scorer import (
+    IMPOSSIBLE,
+    AntecedentScorer,
+    TrainingLoss,
+    marginal_loss,
+)
+from fairseq_coref.networks.encoder_reader import Reading
 from fairseq_coref.networks.inputs import WordFacts, word_facts
 from fairseq_coref.networks.linker import BLOCK, Linker
 from fairseq_coref.networks.mention_finder import MentionFinder, choose_mentions
-from fairseq_coref.networks.mentions import MentionEncoder
+from fairseq_coref.networks.mentions import MentionEncoder, joined_mentions
 from fairseq_coref.networks.pretrained import Pretrained
 from fairseq_coref.networks.settings import PointerSettings
-from fairseq_coref.networks.word_encoder import Reading, WordEncoder
+from fairseq_coref.networks.word_encoder import WordEncoder
 
 _COARSE_WEIGHT = 0.3
-
-
-class TrainingLoss(NamedTuple):
-    mentions: Tensor
-    links: Tensor
 
 
 class PointerNetwork(nn.Module):
@@ -44,6 +44,9 @@ class PointerNetwork(nn.Module):
         """[words, word_size]. `readings` are the encoder's, where they are known already."""
         scheme = self.scheme_index(document.scheme)
         return self.encoder(readings or self.encoder.read(document), scheme)
+
+    def set_precision(self, full: bool) -> None:
+        self.encoder.mixed_precision = not full
 
     def scheme_index(self, scheme: str | None) -> int:
         schemes = self.settings.schemes
@@ -107,6 +110,13 @@ class PointerNetwork(nn.Module):
         corefer = (entity[:, None] == entity) & (entity >= 0) & (index[:, None] > index)
         fine = marginal_loss(scores.fine, corefer.gather(1, scores.best))
         return fine + _COARSE_WEIGHT * marginal_loss(scores.coarse, corefer)
+
+    def score_across(self, later: Sequence[Document], earlier: Sequence[Document]) -> Tensor:
+        """The antecedent score alone, for the one mention of each of two texts."""
+        documents = [*later, *earlier]
+        words = list(map(self.encode, documents, self.encoder.read_many(documents)))
+        vectors, _, _ = self.mentions.represent(*joined_mentions(documents, words))
+        return self.scorer.score_across(*vectors.chunk(2))
 
     @torch.no_grad()
     def predict(

@@ -6,7 +6,7 @@ from pathlib import Path
 from torch import Tensor
 
 from fairseq_coref.errors import InputError, reported_as_damaged
-from fairseq_coref.model_folder import ENCODER, ModelConfig, read_config, write_config
+from fairseq_coref.model_folder import ENCODER, ModelConfig, read_settings, write_config
 from fairseq_coref.networks.pointer import PointerNetwork
 from fairseq_coref.networks.pretrained import load_architecture, load_pretrained
 from fairseq_coref.networks.settings import PointerSettings
@@ -38,17 +38,10 @@ def save_pointer(network: PointerNetwork, folder: Path) -> None:
         network.encoder.save_architecture(folder)
 
 
-def read_settings(folder: Path) -> PointerSettings:
-    config = read_config(folder)
-    if config.arch != "pointer":
-        raise InputError(f"{folder}: is a {config.arch} model, not a pointer model.")
-    with reported_as_damaged(folder):
-        return PointerSettings.from_stored(config.settings)
-
-
 def load_pointer(folder: Path, encoder: str | None = None) -> PointerNetwork:
     """`encoder` says where the encoder under a model's adapters is now."""
-    settings = read_settings(folder)
+    with reported_as_damaged(folder):
+        settings = PointerSettings.from_stored(read_settings(folder, "pointer"))
     own = (folder / ENCODER).resolve()
     if settings.adapter_rank:
         if encoder or own.is_dir():
@@ -60,12 +53,3 @@ def load_pointer(folder: Path, encoder: str | None = None) -> PointerNetwork:
         network = PointerNetwork(load_architecture(folder), settings)
     load_weights(folder, network, _stored_weights(network))
     return network.eval()
-
-
-def include_encoder(folder: Path, encoder: str | None = None) -> None:
-    """Put the encoder under a model's adapters into its folder, which then needs no network."""
-    settings = load_pointer(folder, encoder).settings
-    if settings.adapter_rank and not has_own_encoder(folder):
-        bare = load_pretrained(settings.encoder, settings.revision)
-        bare.model.save_pretrained(folder / ENCODER)
-        bare.tokenizer.save_pretrained(folder / ENCODER)

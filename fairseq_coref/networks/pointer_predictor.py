@@ -8,9 +8,9 @@ import torch
 
 from fairseq_coref.document import Document
 from fairseq_coref.networks.devices import default_device
+from fairseq_coref.networks.encoder_reader import Reading
 from fairseq_coref.networks.pointer_folder import load_pointer
 from fairseq_coref.networks.trainable_parts import fold_adapters
-from fairseq_coref.networks.word_encoder import Reading
 
 
 class PointerPredictor:
@@ -24,7 +24,7 @@ class PointerPredictor:
     ) -> None:
         self.scheme, self.given_mentions = scheme, given_mentions
         self._network = load_pointer(folder, encoder).to(default_device())
-        self._network.encoder.mixed_precision = not full_precision
+        self._network.set_precision(full_precision)
         self._network.scheme_index(scheme)  # refuses an unknown one before any work
         fold_adapters(self._network.encoder.transformer)
 

@@ -52,6 +52,13 @@ def load_architecture(model: Path) -> Pretrained:
     return load_pretrained(str((model / ENCODER).resolve()), weights=False)
 
 
+def include_encoder(model: Path, name: str, revision: str | None) -> None:
+    """Put an encoder that a model folder only names into it."""
+    bare = load_pretrained(name, revision)
+    bare.model.save_pretrained(model / ENCODER)
+    bare.tokenizer.save_pretrained(model / ENCODER)
+
+
 def _load(name: str, revision: str | None, weights: bool, **options: Any) -> Pretrained:
     options |= {"revision": revision, "trust_remote_code": False}
     config = AutoConfig.from_pretrained(name, **options)

@@ -1,4 +1,4 @@
-"""The settings that a pointer network is built from, and that its model folder stores."""
+"""The settings that a network is built from, and that its model folder stores."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -23,3 +23,16 @@ class PointerSettings:
     @classmethod
     def from_stored(cls, stored: dict[str, Any]) -> "PointerSettings":
         return replace(cls(**stored), schemes=tuple(stored["schemes"]))
+
+
+@dataclass(frozen=True)
+class SpanRankerSettings:
+    encoder: str | None = None  # frozen
+    revision: str | None = None
+    vector_size: int = 300
+    lstm_size: int = 200
+    hidden_size: int = 150
+    max_mention_width: int = 10
+    spans_per_word: float = 0.4
+    max_antecedents: int = 250
+    dropout: float = 0.2

@@ -1,33 +1,33 @@
 """Answer a benchmark's questions from predicted entities, and score the answers."""
 
+import re
 from collections.abc import Sequence
 
-from fairseq_coref.document import Entity
 from fairseq_coref.located import Located
 from fairseq_coref.pairs.reading import Characters, Question
 
 _EXTRA_WORDS = 3
+# "Mary's mother", "the son of Mary" and "Mary and Bob" are not Mary.
+_ANOTHER = re.compile(r"['’]s?\s+\w|\b(and|or|of)\b")
 _PREFIX = 4
 
 
 def are_linked(resolved: Located, question: Question) -> bool:
-    return any(
-        len(entity) > 1
-        and _mentions(resolved, entity, question.first, exactly=question.gender is not None)
-        and _mentions(resolved, entity, question.second)
-        for entity in resolved.document.entities
-    )
+    first, second = (_entity_at(resolved, span) for span in (question.first, question.second))
+    return first is not None and first == second
 
 
-def _mentions(resolved: Located, entity: Entity, span: Characters, exactly: bool = False) -> bool:
-    """A mention stands for a span if it lies in it, or holds it and adds a few words at most."""
+def _entity_at(resolved: Located, span: Characters) -> int | None:
+    """That of the mention nearest in length, among those in the span or just around it."""
     start, end = span
-    longest = len(resolved.text[start:end].split()) + (0 if exactly else _EXTRA_WORDS)
-    return any(
-        (start <= first and last <= end)
-        or (first <= start and end <= last and len(resolved.text[first:last].split()) <= longest)
-        for first, last in map(resolved.characters, entity)
-    )
+    candidates = []
+    for number, entity in enumerate(resolved.document.entities):
+        for first, last in map(resolved.characters, entity):
+            added = f"{resolved.text[first:start]} {resolved.text[end:last]}"
+            is_around = first <= start and end <= last and len(added.split()) <= _EXTRA_WORDS
+            if (start <= first and last <= end) or (is_around and not _ANOTHER.search(added)):
+                candidates.append((abs(last - first - (end - start)), number))
+    return min(candidates)[1] if candidates else None
 
 
 def share_a_prefix(text: str, question: Question) -> bool:

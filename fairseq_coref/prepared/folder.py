@@ -30,6 +30,7 @@ class PreparedData:
     encoding: Encoding
     schemes: tuple[str, ...]
     sizes: dict[str, dict[str, int]]  # documents, words, mentions and windows of each subset
+    split_multiwords: bool
 
     @classmethod
     def open(cls, folder: Path) -> "PreparedData":
@@ -39,7 +40,8 @@ class PreparedData:
         versions.check_stamp(manifest, versions.DATA, folder / _MANIFEST)
         with reported_as_damaged(folder):
             encoding = Encoding.load(folder, manifest)
-            return cls(folder, encoding, tuple(manifest["schemes"]), manifest["subsets"])
+            split = manifest.get("split_multiwords", False)
+            return cls(folder, encoding, tuple(manifest["schemes"]), manifest["subsets"], split)
 
     def subset(self, name: str) -> Subset:
         if name not in self.sizes:
@@ -52,7 +54,7 @@ class PreparedData:
                 )
                 for r in self._rows(f"{name}.windows")
             ]
-        return Subset(name, documents, examples)
+        return Subset(name, documents, examples, self.sizes[name].get("pairs", 0))
 
     def _rows(self, stem: str) -> Iterator[dict[str, Any]]:
         return map(json.loads, stream_lines(self.folder / f"{stem}.jsonl.gz"))
@@ -83,8 +85,12 @@ def prepare(
     schemes: Sequence[str],
     choices: Preparation,
     like: Encoding | None = None,
+    split_multiwords: bool = False,
 ) -> PreparedData:
-    """Write DATA. Its encoding is that of `like`, or else learned from the `train` documents."""
+    """Write DATA. Its encoding is that of `like`, or else learned from the `train` documents.
+
+    `split_multiwords` only records that the documents were split, for later data to be too.
+    """
     check_replaceable(folder)
     choices.check_schemes(schemes)
     layout = like.layout if like else Layout(*(getattr(choices, name) for name in Layout._fields))
@@ -97,6 +103,8 @@ def prepare(
         losses.warn(f"{name}: a model")
     if like:
         vocabulary = like.vocabulary
+        if "train" in subsets:
+            vocabulary.warn_of_unknown(subsets["train"].examples)
     else:
         vocabulary = Vocabulary.count(subsets["train"].examples, bpe, choices.vocabulary)
 
@@ -104,12 +112,15 @@ def prepare(
         vocabulary.save(draft)
         sizes = {name: _write_subset(draft, subset) for name, subset in subsets.items()}
         settings = layout._asdict() | {"schemes": list(schemes), "subsets": sizes}
+        settings["split_multiwords"] = split_multiwords
         write_json(draft / _MANIFEST, versions.stamp(versions.DATA) | settings)
     for name, size in sizes.items():
         logger.info("%s: %s", name, ", ".join(f"{n:,} {unit}" for unit, n in size.items()))
     if len(schemes) > 1:
         logger.info("annotation schemes: %s", ", ".join(schemes))
-    return PreparedData(folder, Encoding(layout, vocabulary), tuple(schemes), sizes)
+    return PreparedData(
+        folder, Encoding(layout, vocabulary), tuple(schemes), sizes, split_multiwords
+    )
 
 
 def _write_subset(folder: Path, subset: Subset) -> dict[str, int]:
@@ -120,8 +131,8 @@ def _write_subset(folder: Path, subset: Subset) -> dict[str, int]:
     keys = ("document", "sentences", "pieces", "lengths", "tags")
     write("windows", (dict(zip(keys, example, strict=True)) for example in subset.examples))
     return {
-        "documents": len(subset.documents),
-        "words": sum(len(document.words) for document in subset.documents),
-        "mentions": sum(count_mentions(document.entities) for document in subset.documents),
+        "documents": len(subset.originals),
+        "words": sum(len(document.words) for document in subset.originals),
+        "mentions": sum(count_mentions(document.entities) for document in subset.originals),
         "windows": len(subset.examples),
-    }
+    } | ({"pairs": subset.added} if subset.added else {})

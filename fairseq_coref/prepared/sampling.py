@@ -9,6 +9,7 @@ from fairseq_coref.document import Document
 from fairseq_coref.windows import even_chunks, passages
 
 CHUNK_WORDS = 1200
+SPAN_RANKER_CHUNK_WORDS = 500
 
 
 def training_chunks(documents: Iterable[Document], words: int) -> list[tuple[Document, ...]]:

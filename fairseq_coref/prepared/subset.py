@@ -37,6 +37,11 @@ class Subset:
     name: str
     documents: Sequence[Document]
     examples: Sequence[Example]
+    added: int = 0  # how many documents, at the end, were made by pairing
+
+    @property
+    def originals(self) -> Sequence[Document]:
+        return self.documents[: len(self.documents) - self.added]
 
     @classmethod
     def split(
@@ -59,7 +64,7 @@ class Subset:
             parts = passages((Losses() if is_added else losses).keep_learnable(document), ranges)
             for window, passage in zip(windows, parts, strict=True):
                 examples.append(Example(number, window, *_sequences(passage, layout, bpe)))
-        return cls(name, [*documents, *added], examples)
+        return cls(name, [*documents, *added], examples, len(added))
 
     def passages(self) -> Iterator[Document]:
         """Each window as a document of its own, with the mentions that a model can learn."""

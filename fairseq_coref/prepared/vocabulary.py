@@ -2,9 +2,10 @@
 
 import hashlib
 import json
+import logging
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
@@ -13,6 +14,8 @@ from fairseq_coref.files import read_lines, write_lines
 from fairseq_coref.prepared.subset import Example
 from fairseq_coref.tags import NO_MENTION, parse_tag
 from fairseq_coref.text.aligned_bpe import AlignedBpe
+
+logger = logging.getLogger(__name__)
 
 _SOURCE_FILE, _TAGS_FILE, _CODES_FILE = "dict.source.txt", "dict.tags.txt", "bpe.codes"
 _RESERVED = re.compile(r"^<(?=(/?s|pad|unk)>$)|^#(?=fairseq:)|%(?=[0-9A-F]{2})|[\s\ufeff\0]")
@@ -44,6 +47,23 @@ class Vocabulary:
         tags.update({f"{label})": 0 for label in labels})
         source = {source_symbol(piece): count for piece, count in pieces.most_common(cap)}
         return cls(source, dict(tags.most_common()), bpe)
+
+    def warn_of_unknown(self, examples: Sequence[Example]) -> None:
+        """For training on in a vocabulary that was made for other data."""
+        tags = [tag in self.tags for example in examples for tag in example.tags]
+        if not all(tags):
+            logger.warning(
+                "%d of %d training tags are not in the vocabulary, and cannot be learned.",
+                tags.count(False),
+                len(tags),
+            )
+        pieces = Counter(piece for example in examples for piece in example.pieces)
+        if unknown := sum(
+            n for piece, n in pieces.items() if source_symbol(piece) not in self.source
+        ):
+            logger.info(
+                "%d of %d training tokens are not in the vocabulary.", unknown, pieces.total()
+            )
 
     @classmethod
     def load(cls, folder: Path) -> "Vocabulary":

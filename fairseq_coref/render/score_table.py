@@ -6,6 +6,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
+from fairseq_coref.render.terminal import printable
 from fairseq_coref.scoring.scores import METRIC_NAMES, RESAMPLES, Comparison, Scores
 
 
@@ -14,7 +15,7 @@ def print_table(first_column: str, columns: list[str], rows: list[list[str]]) ->
     table = Table(first_column, *numbers, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for row in rows:
         table.add_row(*row)
-    Console(width=120).print(table)
+    Console(width=120, markup=False, emoji=False).print(table)
 
 
 def print_scores(scores: Scores) -> None:
@@ -43,6 +44,18 @@ def print_ceilings(ceilings: Mapping[int, Scores]) -> None:
     print_table(
         "Sentences", F1_COLUMNS, [[str(n), *f1_cells(scores)] for n, scores in ceilings.items()]
     )
+
+
+def print_genres(genres: Mapping[str, Scores]) -> None:
+    rows = [
+        [printable(name), str(own["documents"]), *f1_cells(own), _or_blank(own["others"])]
+        for name, own in genres.items()
+    ]
+    print_table("Genre", ["Documents", *F1_COLUMNS, "Other genres"], rows)
+
+
+def _or_blank(value: float | None) -> str:
+    return "" if value is None else f"{value:.2f}"
 
 
 def describe_comparison(comparison: Comparison) -> str:

@@ -1,6 +1,7 @@
 """The `coref` task: prepared documents in, one tag per token out."""
 
 from argparse import Namespace
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import mean
@@ -8,21 +9,22 @@ from typing import Any
 
 from fairseq.dataclass import FairseqDataclass
 from fairseq.sequence_generator import SequenceGenerator
-from fairseq.tasks import FairseqTask, register_task
+from fairseq.tasks import register_task
 from omegaconf import II
 
-from fairseq_coref import fairseq_compat, versions
+from fairseq_coref import fairseq_compat
 from fairseq_coref.criterions.coref import CorefCriterion
 from fairseq_coref.data.datasets import PassageDataset, WindowDataset
 from fairseq_coref.data.dictionaries import SourceDictionary, TagDictionary
 from fairseq_coref.errors import InputError
 from fairseq_coref.generation.constrained import ConstrainedGenerator
-from fairseq_coref.generation.pointer import PointerGenerator
-from fairseq_coref.models.pointer import PointerModel
+from fairseq_coref.generation.documents import DocumentGenerator
+from fairseq_coref.models.document_model import DocumentModel
 from fairseq_coref.models.tex2kor import check_window_lengths
 from fairseq_coref.prepared.folder import PreparedData
 from fairseq_coref.prepared.subset import Subset
 from fairseq_coref.scoring.by_scheme import score_by_scheme
+from fairseq_coref.tasks.base import RecordingTask
 
 
 @dataclass
@@ -33,7 +35,7 @@ class CorefConfig(FairseqDataclass):
     )
     given_mentions: bool = field(
         default=False,
-        metadata={"help": "pointer: only link the data's own mentions, in training too"},
+        metadata={"help": "only link the data's own mentions, in training too"},
     )
     scheme: str = field(default="", metadata={"help": "pointer: annotation rules to predict by"})
     full_precision: bool = field(default=False, metadata={"help": "never use bfloat16"})
@@ -47,7 +49,7 @@ class CorefConfig(FairseqDataclass):
 
 
 @register_task("coref", dataclass=CorefConfig)
-class CorefTask(FairseqTask):
+class CorefTask(RecordingTask):
     def __init__(self, cfg: CorefConfig, **_: Any) -> None:
         super().__init__(cfg)
         if cfg.best_checkpoint_metric == "conll" and not cfg.maximize_best_checkpoint_metric:
@@ -60,9 +62,7 @@ class CorefTask(FairseqTask):
         )
         self.schemes = self.data.schemes
         self.trained_vocabulary = vocabulary.fingerprint
-        self.model_settings: dict[str, Any] | None = None
-        self._is_training = True
-        self._pointer: PointerModel | None = None
+        self._ranker: DocumentModel | None = None
         self._validator: Any = None
         self._validated: Subset | None = None
         self._predictions: dict[int, list[str]] = {}
@@ -75,16 +75,9 @@ class CorefTask(FairseqTask):
     def target_dictionary(self) -> TagDictionary:
         return self._tags
 
-    def state_dict(self) -> dict[str, Any]:
-        trained_on = {"schemes": list(self.schemes), "vocabulary": self.trained_vocabulary}
-        return versions.stamp(versions.CHECKPOINT) | trained_on | {"model": self.model_settings}
-
-    def load_state_dict(self, state: dict[str, Any]) -> None:
-        """fairseq calls this before it builds a checkpoint's model for generation."""
-        versions.check_stamp(state, versions.CHECKPOINT, "the checkpoint")
-        self.schemes, self.trained_vocabulary = tuple(state["schemes"]), state["vocabulary"]
-        self.model_settings = state.get("model")
-        self._is_training = False
+    def training_words(self) -> Iterable[str]:
+        documents = self.data.subset(self.cfg.train_subset).documents
+        return (word.text for document in documents for word in document.words)
 
     def check_vocabulary(self, fingerprint: str) -> None:
         if fingerprint != self.data.encoding.vocabulary.fingerprint:
@@ -95,36 +88,32 @@ class CorefTask(FairseqTask):
 
     def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
         model = super().build_model(cfg, from_checkpoint)
-        self.model_settings = getattr(model, "settings", None)
-        self._pointer = model if isinstance(model, PointerModel) else None
-        if not self._pointer and (self.cfg.given_mentions or self.cfg.scheme):
-            raise InputError("--given-mentions and --scheme need a pointer model.")
+        self._ranker = model if isinstance(model, DocumentModel) else None
+        if not self._ranker and (self.cfg.given_mentions or self.cfg.scheme):
+            raise InputError("--given-mentions and --scheme do not apply to tex2kor.")
         return model
 
     def build_criterion(self, cfg: Any, from_checkpoint: bool = False) -> Any:
-        """A pointer model has one loss, so it needs no --criterion."""
-        if self._pointer:
+        """A pointer or a span ranker has one loss, so it needs no --criterion."""
+        if self._ranker:
             return CorefCriterion(self)
         criterion = super().build_criterion(cfg, from_checkpoint)
         if isinstance(criterion, CorefCriterion):
-            raise InputError("--criterion coref is for --arch pointer. Use cross_entropy.")
+            raise InputError("--criterion coref is not for tex2kor. Use cross_entropy.")
         return criterion
-
-    def has_sharded_data(self, split: str) -> bool:
-        return False  # a colon in the folder's name is not a list of shards
 
     def load_dataset(self, split: str, *_: Any, **__: Any) -> None:
         subset = self.data.subset(split)
-        training = self._is_training and split == self.cfg.train_subset
+        training = self.is_training and split == self.cfg.train_subset
         if training and split in self.cfg.valid_subset.split(","):
             raise InputError(
                 f"{split!r} cannot be both --train-subset and --valid-subset. To validate on "
                 "training documents, give them to `prepare` as --valid too."
             )
-        if not self._pointer:
+        if not self._ranker:
             check_window_lengths(subset)
-        if self._pointer and training:
-            passages = self._pointer.training_passages(list(subset.passages()))
+        if self._ranker and training:
+            passages = self._ranker.training_passages(subset)
             self.datasets[split] = PassageDataset(passages, training)
         else:
             self.datasets[split] = WindowDataset(subset, self._source, self._tags, training)
@@ -133,19 +122,17 @@ class CorefTask(FairseqTask):
     def get_batch_iterator(
         self, dataset: Any, num_shards: int = 1, shard_id: int = 0, **options: Any
     ) -> Any:
-        if not self._is_training:
+        if not self.is_training:
             num_shards, shard_id = fairseq_compat.requested_shard(self.cfg, num_shards, shard_id)
         elif not dataset.training:
             self._validated = dataset.subset
-        # Batches are made of what is in memory, which a worker process would only copy.
-        options |= {"num_workers": 0, "data_buffer_size": 0}
         return super().get_batch_iterator(
             dataset, num_shards=num_shards, shard_id=shard_id, **options
         )
 
     def build_generator(self, models: list[Any], args: Any, **_: Any) -> Any:
-        if self._pointer:
-            return PointerGenerator(self._tags, self.cfg.scheme or None, self.cfg.given_mentions)
+        if self._ranker:
+            return DocumentGenerator(self._tags, self.cfg.scheme or None, self.cfg.given_mentions)
         if self.cfg.free_decoding:
             # fairseq's own default would end every output at 200 tags.
             return SequenceGenerator(models, self._tags, args.beam, max_len_a=2, max_len_b=10)

@@ -11,6 +11,7 @@ import regex
 import sentencex
 
 from fairseq_coref.text.cues import normalize
+from fairseq_coref.text.language import language_code
 from fairseq_coref.text.moses import OffsetTokenizer, Token
 
 _LINE_END = r"(?:\r\n|[\n\x0b\x85\u2028]|\r(?!\n))"
@@ -33,8 +34,8 @@ class _Plain(NamedTuple):
 
 class TextSplitter:
     def __init__(self, language: str = "en") -> None:
-        self.language = language
-        self._tokenizer = OffsetTokenizer(language)
+        self.language = language_code(language)
+        self._tokenizer = OffsetTokenizer(self.language)
 
     def split(self, text: str) -> list[list[Token]]:
         sentences = []

@@ -24,11 +24,14 @@ def card_lines(
     scores: Mapping[str, Mapping[str, Scores]],
     commands: Iterable[Sequence[str]],
     folds: FoldScores,
+    given_mentions: bool,
 ) -> Iterator[str]:
     yield f"# A {config.arch} coreference model\n"
     yield f"Trained with fairseq-coref {__version__}. To use it:\n"
-    yield "    fairseq-coref resolve CORPUS --model THIS_FOLDER --out predicted.conllu\n"
+    given = " --given-mentions" * given_mentions
+    yield f"    fairseq-coref resolve CORPUS --model THIS_FOLDER{given} --out predicted.conllu\n"
     if config.settings.get("encoder"):
+        use = "frozen and not included" if config.arch == "span_ranker" else "fine-tuned"
         rank, revision = (
             config.settings.get("adapter_rank"),
             config.settings.get("revision") or config.settings.get("encoder_revision"),
@@ -36,7 +39,7 @@ def card_lines(
         yield (
             f"Its encoder is {_text(config.settings['encoder'])}"
             + (f" at revision {_text(revision)}" if revision else "")
-            + (f", not included, under adapters of rank {rank}.\n" if rank else ", fine-tuned.\n")
+            + (f", not included, under adapters of rank {rank}.\n" if rank else f", {use}.\n")
         )
     yield "## Data\n"
     sizes = (
@@ -47,6 +50,8 @@ def card_lines(
     yield from _table(["Subset", "Scheme", "Documents", "Words", "Mentions"], sizes)
     yield "## Scores\n"
     yield f"F1, with `{Settings().signature}`. The valid subset chose the checkpoint.\n"
+    if given_mentions:
+        yield "The mentions were given, and only linked.\n"
     rows = (
         [name, _text(scheme), *f1_cells(own)]
         for name, by_scheme in scores.items()

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from fairseq_coref.prepared.splits import split_into_folds
@@ -19,13 +20,14 @@ def cross_validate(
     schemes: Sequence[str],
     out: Path,
     command: Sequence[str],
-    folds: int,
 ) -> FoldScores:
     """A fold is its model's test set. It never chooses the epoch."""
+    folds = request.folds or 0
     check_input(request, subsets, schemes)
-    check_out(out)
+    check_out(out, request.identity(subsets))
     folder = out.resolve().with_name(f"{out.resolve().name}.folds")
     parts = split_into_folds(subsets["train"], folds, request.preparation.seed, "valid" in subsets)
+    request = replace(request, folds=None)
     scores: FoldScores = {}
     for number, (rest, fold) in enumerate(parts, 1):
         logger.info("Fold %d of %d: %d document(s) to score.", number, folds, len(fold))

@@ -5,6 +5,7 @@ import shlex
 import shutil
 from collections.abc import Sequence
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 
 from fairseq_coref.document import Document
@@ -22,7 +23,7 @@ from fairseq_coref.training.card import CURVE, card_lines
 from fairseq_coref.training.monitor import monitored
 from fairseq_coref.training.recipes import TEX2KOR_SENTENCES, Plan, plan_training
 from fairseq_coref.training.request import Request
-from fairseq_coref.training.run_folder import RunFolder, open_run
+from fairseq_coref.training.run_folder import RunFolder, is_written, open_run
 
 logger = logging.getLogger(__name__)
 
@@ -39,6 +40,7 @@ def train(
 ) -> dict[str, dict[str, Scores]]:
     """Write the model folder `out`, and return its scores by subset and scheme."""
     check_input(request, subsets, schemes)
+    identity = request.identity(subsets)
     if "valid" not in subsets:
         kept, held = hold_out(subsets["train"], request.preparation.seed)
         subsets = {"train": kept, "valid": held} | {
@@ -46,7 +48,10 @@ def train(
         }
         logger.info("No --valid: holding out %d of the training documents.", len(held))
 
-    with open_run(out, request.identity(subsets)) as run:
+    with open_run(out, identity) as run:
+        if is_written(out):
+            logger.info("This run has finished already, and its model is in %s.", out)
+            return _evaluate(out, subsets, request.given_mentions)
         plan = run.plan
         if plan is None:
             plan = plan_training(request, _prepare(request, subsets, schemes, run), run.checkpoints)
@@ -57,16 +62,18 @@ def train(
         if not run.record["trained"]:
             _run_fairseq(run, plan)
             run.update(trained=True)
-        if out.exists() and any(out.iterdir()):
-            logger.info("This run has finished already, and its model is in %s.", out)
-            return _evaluate(out, subsets, request.given_mentions)
 
         with whole_folder(out) as draft:
             _export(run, draft, request.compact)
             scores = _evaluate(draft, subsets, request.given_mentions)
             shutil.copyfile(run.curve, draft / CURVE)
             card = card_lines(
-                read_config(draft), subsets, scores, [command, plan.command], folds or {}
+                read_config(draft),
+                subsets,
+                scores,
+                [command, plan.command],
+                folds or {},
+                request.given_mentions,
             )
             write_lines(draft / "README.md", card)
     logger.info("The model is in %s. %s is needed only to resume.", out, run.folder)
@@ -90,7 +97,7 @@ def _prepare(
     request: Request, subsets: Subsets, schemes: Sequence[str], run: RunFolder
 ) -> PreparedData:
     choices = request.preparation
-    if request.architecture() == "pointer":
+    if request.architecture() != "tex2kor":
         return prepare(run.data, subsets, schemes, choices)
     from fairseq_coref.models.tex2kor import check_window_lengths
 
@@ -103,13 +110,19 @@ def _prepare(
     return data
 
 
+def _import_plugins() -> None:
+    """fairseq skips the --user-dir of a package that is imported already."""
+    for name in "tasks.coref", "models.pointer", "models.span_ranker":
+        import_module(f"fairseq_coref.{name}")
+
+
 def _run_fairseq(run: RunFolder, plan: Plan) -> None:
     """In this process, so that no trainer outlives a kill."""
     from fairseq_cli.train import cli_main
 
-    import fairseq_coref.tasks.coref  # noqa: F401  (fairseq skips a package that is imported)
     from fairseq_coref import fairseq_compat
 
+    _import_plugins()
     logger.info("fairseq's log is in %s.", run.log)
     with monitored(run, plan), fairseq_compat.command_line(plan.command):
         cli_main()
@@ -118,20 +131,18 @@ def _run_fairseq(run: RunFolder, plan: Plan) -> None:
 def _export(run: RunFolder, folder: Path, compact: bool) -> None:
     from fairseq.checkpoint_utils import load_model_ensemble_and_task
 
-    import fairseq_coref.tasks.coref  # noqa: F401
-    from fairseq_coref.models.pointer import PointerModel
+    from fairseq_coref.models.document_model import DocumentModel
     from fairseq_coref.models.tex2kor_folder import Tex2korFolder
 
+    _import_plugins()
     best = run.checkpoints / "checkpoint_best.pt"
     if not best.is_file():
         raise InputError(f"{best}: missing. Did a flag after -- turn validation or saving off?")
     (model,), _, task = load_model_ensemble_and_task([str(best)])
     if compact:
         model.half()
-    if isinstance(model, PointerModel):
-        from fairseq_coref.networks.pointer_folder import save_pointer
-
-        save_pointer(model.network, folder)
+    if isinstance(model, DocumentModel):
+        model.save(folder)
     else:
         Tex2korFolder(model, task.data.encoding).save(folder)
 

@@ -7,7 +7,12 @@ from typing import Any, NamedTuple
 import fairseq_coref
 from fairseq_coref.networks.settings import DEFAULT_ENCODER
 from fairseq_coref.prepared.folder import PreparedData
-from fairseq_coref.prepared.sampling import CHUNK_WORDS, sampled_up, training_chunks
+from fairseq_coref.prepared.sampling import (
+    CHUNK_WORDS,
+    SPAN_RANKER_CHUNK_WORDS,
+    sampled_up,
+    training_chunks,
+)
 from fairseq_coref.training.request import Request
 
 TEX2KOR_SENTENCES = 2
@@ -26,8 +31,9 @@ class Plan(NamedTuple):
 
 
 def plan_training(request: Request, data: PreparedData, checkpoints: Path) -> Plan:
-    recipe = _pointer if request.architecture() == "pointer" else _tex2kor
-    flags, epochs, updates_per_epoch = recipe(request, data)
+    recipes = {"pointer": _pointer, "tex2kor": _tex2kor, "span_ranker": _span_ranker}
+    flags, epochs, updates_per_epoch = recipes[request.architecture()](request, data)
+    flags |= {"given-mentions": None} if request.given_mentions else {}
     flags |= {
         "max-epoch": epochs,
         "seed": request.preparation.seed,
@@ -62,7 +68,7 @@ def _pointer(request: Request, data: PreparedData) -> tuple[dict[str, Any], int,
         **_two_rates(encoder_rate, epochs * per_epoch),
         "batch-size": batch,
     }
-    return flags | ({"given-mentions": None} if request.given_mentions else {}), epochs, per_epoch
+    return flags, epochs, per_epoch
 
 
 def _two_rates(encoder_rate: float, updates: int) -> dict[str, Any]:
@@ -130,6 +136,21 @@ def _tex2kor(request: Request, data: PreparedData) -> tuple[dict[str, Any], int,
         return flags | _two_rates(_full_rate(config), epochs * per_epoch), epochs, per_epoch
     flags |= {"optimizer": "adam", "lr": 5e-4, "clip-norm": 1.0, "patience": 10}
     return flags, request.epochs or 100, per_epoch
+
+
+def _span_ranker(request: Request, data: PreparedData) -> tuple[dict[str, Any], int, int]:
+    chunks = training_chunks(data.subset("train").passages(), SPAN_RANKER_CHUNK_WORDS)
+    flags: dict[str, Any] = {"arch": "span_ranker"}
+    if request.init:
+        flags["init-model"] = Path(request.init).resolve()
+    elif request.encoder:
+        flags |= _pinned(request.encoder)[0]
+    if request.word_vectors:
+        flags["word-vectors"] = Path(request.word_vectors).resolve(strict=True)
+    # "deacy" is how fairseq spells it.
+    flags |= {"optimizer": "adam", "lr": 1e-3, "lr-scheduler": "step", "lr-deacy-period": 100}
+    flags |= {"lr-decay": 0.999, "clip-norm": 5.0, "batch-size": 1, "patience": 5}
+    return flags, request.epochs or 40, len(sampled_up([first for first, *_ in chunks]))
 
 
 def _default_epochs(updates_per_epoch: int) -> int:

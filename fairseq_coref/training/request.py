@@ -14,8 +14,9 @@ from fairseq_coref.prepared.preparation import ENCODING_CHOICES, Preparation
 
 _INHERITED = ("arch", "encoder", "adapter_rank", "frozen_layers", *ENCODING_CHOICES)
 _NOT_FOR = {
-    "pointer": ENCODING_CHOICES,
-    "tex2kor": ("adapter_rank", "frozen_layers", "given_mentions"),
+    "pointer": (*ENCODING_CHOICES, "word_vectors"),
+    "tex2kor": ("adapter_rank", "frozen_layers", "given_mentions", "word_vectors"),
+    "span_ranker": (*ENCODING_CHOICES, "adapter_rank", "frozen_layers"),
 }
 
 
@@ -27,9 +28,11 @@ class Request:
     encoder: str | None = None
     adapter_rank: int | None = None
     frozen_layers: int | None = None
+    word_vectors: str | None = None
     given_mentions: bool = False
     init: str | None = None
     epochs: int | None = None
+    folds: int | None = None
     compact: bool = False
     fairseq_flags: tuple[str, ...] = ()
     preparation: Preparation = field(default_factory=Preparation)

@@ -47,7 +47,11 @@ class RunFolder:
         write_json(self.folder / "run.json", self.record)
 
 
-def check_out(model: Path) -> RunFolder:
+def is_written(model: Path) -> bool:
+    return model.is_dir() and any(model.iterdir())
+
+
+def check_out(model: Path, identity: dict[str, Any]) -> RunFolder:
     """The run beside `model`, with an empty record if there is none. Nothing is overwritten."""
     model = model.resolve()
     folder = model.with_name(f"{model.name}.training")
@@ -57,33 +61,30 @@ def check_out(model: Path) -> RunFolder:
         versions.check_stamp(run.record, versions.RUN, folder / "run.json")
     elif folder.exists() and any(entry.name != "lock" for entry in folder.iterdir()):
         raise InputError(f"{folder}: is in the way of this run's files. Choose another --out.")
-    if (
-        model.exists()
-        and not run.record.get("trained")
-        and (model.is_file() or any(model.iterdir()))
-    ):
+    if model.is_file() or (is_written(model) and not run.record.get("trained")):
         raise InputError(f"{model}: exists already. Remove it, or choose another --out.")
+    is_bound = run.plan or is_written(model)
+    if is_bound and (earlier := run.record["identity"]) != identity:
+        changed = [key for key in identity | earlier if earlier.get(key) != identity.get(key)]
+        raise InputError(
+            f"{folder}: holds a run with other {' and '.join(changed).replace('_', ' ')}. Repeat "
+            "its command to resume it, remove the folder to start anew, or choose another --out."
+        )
     return run
 
 
 @contextmanager
 def open_run(model: Path, identity: dict[str, Any]) -> Iterator[RunFolder]:
     """The run that makes `model`: a new one, or the earlier one with the same identity."""
-    run = check_out(model)
+    run = check_out(model, identity)
     folder = run.folder
-    if run.plan and (earlier := run.record["identity"]) != identity:
-        changed = [key for key in identity | earlier if earlier.get(key) != identity.get(key)]
-        raise InputError(
-            f"{folder}: holds a run with other {' and '.join(changed).replace('_', ' ')}. Repeat "
-            "its command to resume it, remove the folder to start anew, or choose another --out."
-        )
     folder.mkdir(parents=True, exist_ok=True)
     try:
         lock = FileLock(folder / "lock").acquire(blocking=False)
     except Timeout:
         raise InputError(f"{folder}: another process is training this model now.") from None
     with lock:
-        if not run.plan:
+        if not run.plan and not is_written(model):
             shutil.rmtree(run.data, ignore_errors=True)
             run.record = versions.stamp(versions.RUN)
             run.update(identity=identity, history=[], trained=False)

@@ -3,9 +3,10 @@
 import bz2
 import io
 import logging
+import os
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import ParseError
@@ -35,8 +36,13 @@ class Page(NamedTuple):
     redirect: str | None  # a link, as it is written
 
 
-def read_pages(path: Path, language: str = "en") -> Iterator[Page]:
-    """From MediaWiki XML or jsonlines, plain, bz2 or gzip. `language` is for jsonlines."""
+def read_pages(
+    path: Path, language: str = "en", on_position: Callable[[int], None] = lambda _: None
+) -> Iterator[Page]:
+    """From MediaWiki XML or jsonlines, plain, bz2 or gzip.
+
+    `language` is for jsonlines. `on_position` hears how many bytes of the file have been read.
+    """
     count = 0
     with opened(path) as file:
         stream: Any = file
@@ -52,6 +58,8 @@ def read_pages(path: Path, language: str = "en") -> Iterator[Page]:
                         "characters."
                     )
                 count += 1
+                if path.is_file():
+                    on_position(os.lseek(file.fileno(), 0, os.SEEK_CUR))
                 yield page
         except (EOFError, ParseError, MalformedXML, OSError, ValueError) as error:
             if not isinstance(error, EOFError) and getattr(error, "code", 0) not in _ENDS_EARLY:
@@ -63,7 +71,12 @@ def _xml(stream: Any, language: str) -> Iterator[Page]:
     root = ElementIterator.from_file(stream)
     if root.tag != "mediawiki":
         raise MalformedXML(f"it starts with <{root.tag}>")
-    language = root.attr(_XML_LANGUAGE, language)
+    # A few wikis have a name for a code, as "simple" does.
+    language = (
+        root.attr(_XML_LANGUAGE)
+        if re.fullmatch("[a-z]{2,3}(-.+)?", root.attr(_XML_LANGUAGE, ""))
+        else language
+    )
     dump = Dump.from_element(root)
     names = {space.name.lower(): space.id for space in dump.site_info.namespaces or () if space.id}
     site = Site(language, names, dump.site_info.case != "case-sensitive")

@@ -1,6 +1,8 @@
 import json
 
-from fairseq_coref import Resolver
+import pytest
+
+from fairseq_coref import InputError, Resolver
 from fairseq_coref.batch import inputs
 from fairseq_coref.formats import read_corpus
 from tests.documents import spans, texts
@@ -49,3 +51,30 @@ def test_rules_need_no_weights_and_give_no_confidence(cli, tmp_path):
     unsure = cli("label", valid, "--model", "rules", "--min-confidence", 0.5, *out, status=1)
     assert "needs confidences" in unsure.err
     assert "no weights" in cli("train", "--train", valid, "--init", "rules", *out, status=1).err
+
+
+def test_a_bad_byte_costs_only_its_piece(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(inputs, "_PIECE_CHARACTERS", 10)
+    (tmp_path / "raw.txt").write_bytes(b"I met Jos\xe9.\n\n" + TEXT.encode())
+    flags = ["--model", "rules", "--document-sentences", 50, "--out", tmp_path / "out.jsonl"]
+    assert "Lines 1 to 2 are left out" in cli("label", tmp_path / "raw.txt", *flags, status=1).err
+    assert len(read_corpus(tmp_path / "out.jsonl")[0].sentences) == 21
+
+
+@pytest.mark.parametrize("language", ["EN", "en-US", "en_GB"])
+def test_a_language_may_have_capitals_and_a_region(cli, language):
+    (row,) = cli("resolve", "--model", "rules", "--language", language, "--text", "I don't").rows
+    assert row["sentences"] == [["I", "do", "n't"]]
+
+
+def test_what_is_no_language_or_no_text_is_refused():
+    with pytest.raises(InputError, match="not a language code"):
+        Resolver.load("rules", language="english")
+    for text in "Ana \udc80", ["\udc80"], [["\udc80"]]:
+        with pytest.raises(InputError, match="no character"):
+            Resolver.load("rules")(text)
+
+
+def test_a_heading_does_not_make_markdown_a_corpus(cli, tmp_path):
+    (tmp_path / "a.md").write_text("# global.css notes")
+    assert cli("resolve", tmp_path / "a.md", "--model", "rules").rows[0]["text"].endswith("notes")

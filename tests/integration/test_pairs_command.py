@@ -3,9 +3,10 @@ import json
 import pytest
 
 from fairseq_coref.formats import read_corpus
-from fairseq_coref.pairs.judging import gap_scores
+from fairseq_coref.located import Located
+from fairseq_coref.pairs.judging import are_linked, gap_scores
 from fairseq_coref.pairs.reading import Question
-from tests.documents import spans
+from tests.documents import document, spans
 from tests.places import SAMPLE
 
 TEXT = "Atzo Miren etorri\x97 zen . Gaur Miren eta Jon joan dira ."
@@ -114,3 +115,13 @@ def test_training_on_pairs_learns_them_and_leaves_the_finder_alone(cli, pointer_
         load_file(m / "model.safetensors")["finder.score.weight"] for m in (pointer_model, tuned)
     )
     assert old.allclose(new, rtol=0.01)
+
+
+def test_a_larger_mention_stands_for_a_name_only_if_it_is_the_same_person():
+    for text, same in (
+        ("Mary 's mother she", False),
+        ("Mary and Bob she", False),
+        ("Mary the Second she", True),
+    ):
+        located = Located.of_document(document(text, "(1 _ 1) (1)"))
+        assert are_linked(located, Question(located.offsets[-1], (0, 4), True)) == same

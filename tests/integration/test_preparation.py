@@ -4,9 +4,10 @@ import sys
 
 import pytest
 
+from fairseq_coref.document import marks_singletons
 from fairseq_coref.formats import read_corpus
 from fairseq_coref.prepared.folder import PreparedData
-from tests.documents import spans, texts
+from tests.documents import RICH_CONLLU, spans, texts
 from tests.places import ROOT, SAMPLE
 
 TRAIN, VALID = SAMPLE / "train.jsonl", SAMPLE / "valid.jsonl"
@@ -88,7 +89,7 @@ def script(name, *arguments):
     subprocess.run([sys.executable, ROOT / "preprocess" / name, *map(str, arguments)], check=True)
 
 
-def test_the_scripts_write_corpora(prepare, tmp_path):
+def test_the_scripts_write_corpora(cli, prepare, tmp_path):
     joined = corpus(tmp_path / "joined", ["Euskal_Herria", "da"], [[[0, 0]]])
     script("split_multiwords.py", joined, tmp_path / "split.tags")
     script("pair_sentences.py", tmp_path / "split.tags", tmp_path / "out.conll", "--self-pairs", 0)
@@ -96,3 +97,25 @@ def test_the_scripts_write_corpora(prepare, tmp_path):
     assert (texts(pair), spans(pair)) == ([["Euskal", "Herria", "da"]] * 2, [[(0, 1), (3, 4)]])
     (example,) = prepare("--split-multiwords", train=joined).subset("train").examples
     assert example.tags == ["(1", "1)", "_"]
+    cli("prepare", "--like", tmp_path / "data", "--test", joined, "--out", tmp_path / "new")
+    assert PreparedData.open(tmp_path / "new").subset("test").examples == [example]
+
+
+def test_cutting_keeps_empty_nodes_and_names_what_it_drops(cli, tmp_path):
+    rich, cut = tmp_path / "rich.conllu", tmp_path / "cut.conllu"
+    rich.write_text(RICH_CONLLU)
+    assert "other columns" in cli("convert", rich, cut, "--document-sentences", 1).err
+    assert [word.is_empty for word in read_corpus(cut)[1].words] == [True, False, False]
+    assert [len(entity) for piece in read_corpus(cut) for entity in piece.entities] == []
+    assert "also the input" in cli("convert", rich, rich, "--words", 1, status=1).err
+
+
+def test_pairs_do_not_give_a_corpus_singletons(prepare, tmp_path):
+    row = {
+        "sentences": [["Ana"], ["Tom"], ["she"], ["he"]],
+        "clusters": [[[0, 0], [2, 2]], [[1, 1], [3, 3]]],
+    }
+    (tmp_path / "a").write_text(json.dumps(row))
+    subset = prepare("--sentence-pairs", "all", train=tmp_path / "a").subset("train")
+    assert marks_singletons(subset.documents)
+    assert not marks_singletons(subset.originals)

@@ -1,4 +1,4 @@
-"""Spell a pointer model's entities as tags."""
+"""Spell the entities of a pointer or a span ranker as tags."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -12,7 +12,7 @@ from fairseq_coref.tags import encode_tags
 from fairseq_coref.text.aligned_bpe import spread_tags
 
 
-class PointerGenerator:
+class DocumentGenerator:
     def __init__(self, dictionary: TagDictionary, scheme: str | None, given_mentions: bool) -> None:
         self.dictionary = dictionary
         self.eos = dictionary.eos()  # fairseq strips it from the output
@@ -21,7 +21,7 @@ class PointerGenerator:
 
     def generate(self, models: Sequence[Any], sample: dict[str, Any], **_: Any) -> Any:
         if len(models) > 1:
-            raise InputError("pointer models do not form ensembles. Give --path one checkpoint.")
+            raise InputError("only tex2kor forms ensembles. Give --path one checkpoint.")
         hypotheses = []
         for passage, lengths in zip(sample["passages"], sample["word_lengths"], strict=True):
             entities = models[0].predict(passage, self.scheme, self.given_mentions)

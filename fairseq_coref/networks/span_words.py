@@ -1,0 +1,82 @@
+"""The span ranker's words: fixed vectors, characters and a frozen encoder, under a BiLSTM."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+
+from fairseq_coref.document import MASK, Document
+from fairseq_coref.networks.encoder_reader import EncoderReader
+from fairseq_coref.networks.pretrained import Pretrained
+from fairseq_coref.networks.settings import SpanRankerSettings
+from fairseq_coref.networks.word_table import WordTable
+from fairseq_coref.text.cues import normalize
+from fairseq_coref.windows import even_chunks
+
+_CHARACTER_SIZE, _WIDTHS, _FILTERS = 8, (3, 4, 5), 50
+_BYTES = 20  # of a word that the convolutions see: its start and its end
+_WORDS_AT_ONCE = 600
+_MIXED_LAYERS = 4
+_INPUT_DROPOUT = 0.5
+
+
+class FrozenEncoder(EncoderReader):
+    def __init__(self, pretrained: Pretrained) -> None:
+        super().__init__(
+            pretrained, 512, min(_MIXED_LAYERS, pretrained.model.config.num_hidden_layers), False
+        )
+        self.transformer.requires_grad_(False)
+
+    def train(self, mode: bool = True) -> "FrozenEncoder":
+        return super().train(False)
+
+
+class SpanWords(nn.Module):
+    def __init__(
+        self, table: WordTable, pretrained: Pretrained | None, settings: SpanRankerSettings
+    ) -> None:
+        super().__init__()
+        self.use_table(table)
+        self.frozen = FrozenEncoder(pretrained) if pretrained else None
+        self.characters = nn.Embedding(257, _CHARACTER_SIZE, padding_idx=0)
+        self.filters = nn.ModuleList(nn.Conv1d(_CHARACTER_SIZE, _FILTERS, w) for w in _WIDTHS)
+        self.input_size = settings.vector_size + len(_WIDTHS) * _FILTERS
+        self.input_size += pretrained.model.config.hidden_size if pretrained else 0
+        self.context = nn.LSTM(self.input_size, settings.lstm_size, bidirectional=True)
+        self.input_dropout, self.dropout = nn.Dropout(_INPUT_DROPOUT), nn.Dropout(settings.dropout)
+
+    def use_table(self, table: WordTable) -> None:
+        self.table = table
+        self._rows = {word: row for row, word in enumerate(table.words)}
+
+    def forward(self, documents: Sequence[Document]) -> list[Tensor]:
+        """For each document, [words, the BiLSTM's output and then its input]."""
+        readings = self.frozen.read_many(documents) if self.frozen else [()] * len(documents)
+        encoded = []
+        for document, own in zip(documents, readings, strict=True):
+            frozen = torch.cat([reading.words for reading in own]) if self.frozen else None
+            parts = []
+            # Where the text is cut must not depend on its annotation.
+            for chunk in even_chunks(document.with_entities(()), _WORDS_AT_ONCE):
+                window = slice(chunk.start, chunk.stop)
+                inputs = self._embed([normalize(word.text) for word in document.words[window]])
+                if frozen is not None:
+                    inputs = torch.cat([inputs, 0.3 * frozen[window]], -1)
+                inputs = self.input_dropout(inputs)
+                parts.append(torch.cat([self.dropout(self.context(inputs)[0]), inputs], -1))
+            encoded.append(torch.cat(parts))
+        return encoded
+
+    def _embed(self, texts: Sequence[str]) -> Tensor:
+        """An unknown word has a vector of zeros, and a mask no characters either."""
+        device = self.characters.weight.device
+        rows = torch.tensor([self._rows.get(t, self._rows.get(t.lower(), -1)) for t in texts])
+        # Scaled to be heard beside the characters.
+        vectors = 8 * (self.table.vectors[rows] * (rows >= 0)[:, None]).to(device)
+        spelled = [b"" if text == MASK else text.encode() for text in texts]
+        short = (s if len(s) <= _BYTES else s[: _BYTES // 2] + s[-_BYTES // 2 :] for s in spelled)
+        codes = [torch.tensor([byte + 1 for byte in word], dtype=torch.long) for word in short]
+        padded = pad_sequence([*codes, rows.new_zeros(_BYTES)], batch_first=True)[:-1]
+        characters = self.characters(padded.to(device)).transpose(1, 2)
+        return torch.cat([vectors, *(f(characters).amax(-1).relu() for f in self.filters)], -1)
