@@ -150,7 +150,8 @@ class InputReader:
 
 
 def _starts_like_a_corpus(text: str) -> bool:
-    header = r"#\s*(begin document|newdoc[ \t]*(id\s*=|\r?\n)|(sent_id|global\.\w+)\s*=)|begin document .*\n\S+\t"
+    comment = r"#\s*(begin document|newdoc[ \t]*(id\s*=|\r?\n)|(sent_id|global\.\w+)\s*=)"
+    header = rf"{comment}|begin document .*\n\S+\t"
     return bool(re.match(rf"[\s\ufeff]*({header})", text))
 
 

@@ -89,8 +89,9 @@ def open_output(path: Path | None, settings: dict[str, Any], resume: bool) -> It
                 partial.replace(path)
             journal.unlink(missing_ok=True)
     finally:
-        if not journal.exists():
-            partial.unlink(missing_ok=True)
+        if not (journal.exists() and partial.is_file() and partial.stat().st_size):
+            for leftover in journal, partial:  # nothing to resume
+                leftover.unlink(missing_ok=True)
         lock_file.unlink(missing_ok=True)
 
 

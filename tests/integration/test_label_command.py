@@ -78,3 +78,10 @@ def test_what_is_no_language_or_no_text_is_refused():
 def test_a_heading_does_not_make_markdown_a_corpus(cli, tmp_path):
     (tmp_path / "a.md").write_text("# global.css notes")
     assert cli("resolve", tmp_path / "a.md", "--model", "rules").rows[0]["text"].endswith("notes")
+
+
+def test_a_run_that_keeps_nothing_leaves_no_file(cli, pointer_model, tmp_path):
+    flags = ["--model", pointer_model, "--min-confidence", 1, "--out", tmp_path / "out.jsonl"]
+    (tmp_path / "in.txt").write_text("She met her cousin and he thanked her .")
+    assert "no sentence was kept" in cli("label", tmp_path / "in.txt", *flags, status=1).err
+    assert [path.name for path in tmp_path.iterdir()] == ["in.txt"]
