@@ -28,7 +28,7 @@ def write_dump(path, pages, redirects=()):
 def themed_pages(anchor="thing"):
     """Each entity is a woman's or a man's, which the words around its links give away."""
     generator = random.Random(0)
-    contexts = ["she met [[{}|{}]] and her sister", "he saw [[{}|{}]] with his brother"]
+    contexts = ["she met [[{}|{}]] and her sister", "[[{}|{}]] spoke to him"]
     for page in range(40):
         entities = generator.sample(range(120), 15)
         yield f"Page {page}", "\n\n".join(contexts[e % 2].format(f"E{e}", anchor) for e in entities)

@@ -153,3 +153,22 @@ def test_the_standalone_scripts_do_what_prepare_and_merge_do(data, tmp_path):
     ]
     script("merge_windows.py", *merge_arguments(data, gold_lines(data))[1:])
     assert len((tmp_path / "merged.jsonl").read_text().splitlines()) == 20
+
+
+def test_each_genre_is_scored_alone_and_against_the_others(cli, tmp_path):
+    def corpus(name, **clusters):
+        rows = (
+            {"doc_key": genre, "genre": genre, "sentences": [["a", "b"]], "clusters": own}
+            for genre, own in clusters.items()
+        )
+        (tmp_path / name).write_text("\n".join(map(json.dumps, rows)))
+        return tmp_path / name
+
+    linked = [[[0, 0], [1, 1]]]
+    key, response = corpus("key", news=linked, bio=linked), corpus("response", news=linked, bio=[])
+    genres = cli("score", key, response, "--by-genre", "--json").json["genres"]
+    assert {name: (own["conll"], own["others"]) for name, own in genres.items()} == {
+        "news": (100, 0),
+        "bio": (0, 100),
+    }
+    assert "Other genres" in cli("score", key, response, "--by-genre").out

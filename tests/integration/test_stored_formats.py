@@ -1,8 +1,12 @@
 """What earlier releases stored must open. Add to tests/stored, and never write it anew."""
 
+import random
+
 import pytest
 
+from fairseq_coref.document import MASK
 from fairseq_coref.formats import read_corpus
+from fairseq_coref.links.sampling import PairSampler
 from tests.documents import spans
 from tests.places import STORED
 from tests.stock_fairseq import generate
@@ -20,7 +24,9 @@ def stored(request, monkeypatch):
     return STORED / request.param
 
 
-@pytest.mark.parametrize("model", ["pointer", "adapters", "tex2kor"])
+@pytest.mark.parametrize(
+    "model", ["pointer", "adapters", "tex2kor", "tex2kor-encoder", "span_ranker"]
+)
 def test_a_model_folder_predicts_what_it_did(cli, stored, model, tmp_path):
     out = tmp_path / "out.conllu"
     cli("resolve", "corpus.conllu", "--model", model, "--full-precision", "--out", out)
@@ -32,3 +38,11 @@ def test_data_and_a_checkpoint_predict_what_they_did(cli, stored, model, tmp_pat
     log = generate("data", f"{model}.pt", tmp_path / "log", "--beam", 1, "--full-precision")
     cli("merge", log, "--data", "data", "--subset", "valid", "--out", tmp_path / "out.conllu")
     assert (tmp_path / "out.conllu").read_text() == (stored / f"{model}.conllu").read_text()
+
+
+def test_links_give_the_pairs_that_they_did(stored):
+    pair = PairSampler(stored / "links", held_out=False).draw(False, random.Random(0))
+    assert {" ".join(word.text for word in text.words) for text in pair[:2]} == {
+        f"she met {MASK} and Jon",
+        f"she met her cousin and {MASK}",
+    }
