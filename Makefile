@@ -14,7 +14,7 @@ demo: install
 	-fairseq-coref resolve --format text examples/sample/keys.txt
 
 test: install .venv/dev
-	"$(BIN)/pytest"
+	OMP_NUM_THREADS=1 "$(BIN)/pytest" --numprocesses 2 --dist loadfile
 
 lint: install .venv/dev
 	"$(BIN)/ruff" check .

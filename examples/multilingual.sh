@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Train the bundled `multilingual` model in two stages, Dutch last. OUT/no-dutch is the first.
+# Train a multilingual model in two stages, Dutch last. OUT/no-dutch is the first.
 #   examples/multilingual.sh CORPORA OUT
 # CORPORA is as for english.sh, with gerdracor/ and openboek/{train,dev}/ too.
 set -euo pipefail

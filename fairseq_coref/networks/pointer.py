@@ -149,7 +149,8 @@ class PointerNetwork(nn.Module):
             (spans[logits > threshold], logits[logits > threshold])
             for spans, logits in self.finder(words, facts.sentence)
         ]
-        chosen = choose_mentions(*(torch.cat(parts) for parts in zip(*likely, strict=True)))
+        spans, logits = (torch.cat(parts) for parts in zip(*likely, strict=True))
+        chosen = choose_mentions(spans, logits)
         return sorted((Mention(start, end) for start, end in chosen), key=reading_order)
 
     def _link(self, words: Tensor, facts: WordFacts, found: Sequence[Mention]) -> Linker:

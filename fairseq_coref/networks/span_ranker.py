@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import cast
 
 import torch
 from torch import Tensor, nn
@@ -81,7 +82,7 @@ class SpanRanker(nn.Module):
 
     def _mention_scores(self, words: Tensor, spans: Tensor) -> Tensor:
         """As `finder` on each span's vector, with its first layer applied to words instead."""
-        layer, upper = self.finder
+        layer, upper = cast(nn.Linear, self.finder[0]), self.finder[1]
         first, weights = int(spans.min()), layer.weight.split(self._parts, 1)
         pieces = self._pieces(words[first : int(spans.max()) + 1], spans - first, weights)
         return upper(sum(pieces, layer.bias))[:, 0]

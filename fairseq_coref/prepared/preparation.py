@@ -1,6 +1,6 @@
 """The choices that turn documents into a model's data."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
@@ -49,7 +49,7 @@ class Preparation:
         weights = dict(self.bpe_weight)
         # Counts must be whole, and a word of the lightest corpus must still count.
         unit = min([1.0, *weights.values()])
-        counts: dict[str, float] = Counter()
+        counts: dict[str, float] = defaultdict(float)
         for document in documents:
             weight = weights.get(document.scheme or "", 1.0) / unit
             for word in document.words:

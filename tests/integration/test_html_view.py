@@ -4,10 +4,23 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from fairseq_coref import Resolver
+from fairseq_coref import Resolver, prediction
+from fairseq_coref.tags import decode_tags
 
 STORY = "Ana met Jon at the market. Later she visited her cousin. Ana thanked her cousin."
+STORY_TAGS = "(1) _ (2) _ (3 3) _ _ (1) _ (4|(1) 4) _ (1) _ (4|(1) 4) _"
 SCRIPT = "<script>alert(1)</script>"
+
+
+@pytest.fixture(autouse=True)
+def predict(monkeypatch):
+    """Fix what the `rules` model predicts, as a trained model's errors vary by processor."""
+
+    def predict(tags):
+        monkeypatch.setattr(prediction, "predict_by_rules", lambda _: decode_tags(tags.split())[0])
+
+    predict(STORY_TAGS)
+    return predict
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +34,7 @@ def browser():
 
 
 @pytest.fixture
-def show(browser, cli, pointer_model, tmp_path):
+def show(browser, cli, tmp_path):
     """Open the page of a row. Nothing may be fetched, alerted or thrown."""
     page, events = browser.new_page(), []
     page.on("dialog", lambda dialog: (events.append(dialog.message), dialog.dismiss()))
@@ -31,7 +44,7 @@ def show(browser, cli, pointer_model, tmp_path):
     def show(row, *flags):
         (tmp_path / "in.jsonl").write_text(json.dumps(row))
         out = tmp_path / "out.html"
-        cli("resolve", tmp_path / "in.jsonl", "--model", pointer_model, "--out", out, *flags)
+        cli("resolve", tmp_path / "in.jsonl", "--model", "rules", "--out", out, *flags)
         page.goto(out.as_uri())
         return page
 
@@ -68,7 +81,8 @@ def test_brackets_and_numbers_show_entities_without_colour(show):
     assert mention.evaluate("e => getComputedStyle(e, '::after').content") in ('"]1"', '"]" "1"')
 
 
-def test_errors_against_a_key_are_marked(show, tmp_path):
+def test_errors_against_a_key_are_marked(show, predict, tmp_path):
+    predict("(1) _ (2) _ (3 3) _ (1) _ (2) (4 4) _")
     sentences = [s.split() for s in ("Ana met Jon at the market .", "She gave him a lamp .")]
     clusters = [[[0, 0]], [[1, 1]], [[2, 2], [9, 9]], [[5, 5]], [[7, 7]], [[10, 11]]]
     row = {"doc_key": "d", "sentences": sentences, "clusters": clusters}
@@ -79,9 +93,9 @@ def test_errors_against_a_key_are_marked(show, tmp_path):
     assert faults == [["missed", "met"], ["boundary", "the market"], ["fused", "She"]]
 
 
-def test_a_document_shows_itself_in_a_notebook(browser, pointer_model):
+def test_a_document_shows_itself_in_a_notebook(browser):
     page = browser.new_page()
-    page.set_content(Resolver.load(pointer_model)(f'{STORY} "{SCRIPT}')._repr_html_())
+    page.set_content(Resolver.load("rules")(f'{STORY} "{SCRIPT}')._repr_html_())
     frame = page.frame_locator("iframe")
     assert frame.locator("article").text_content() == f'{STORY} "{SCRIPT}'
     frame.locator(".mention").first.click()

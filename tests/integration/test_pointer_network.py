@@ -68,7 +68,7 @@ def test_a_dropped_pronoun_is_learned_on_its_empty_node(encoder):
 def test_one_network_follows_either_scheme(encoder):
     full = replace(STORY, scheme="full")
     sparse = replace(STORY.with_entities(STORY.entities[:1]), scheme="sparse")
-    network = fit(small_network(encoder, schemes=("full", "sparse")), [full, sparse])
+    network = fit(small_network(encoder, schemes=("full", "sparse")), [full, sparse], steps=150)
     assert [predicted(network, d) for d in (full, sparse)] == [spans(full), spans(sparse)]
     network.adopt_schemes(("sparse", "new"))
     assert predicted(network, replace(STORY, scheme=None)) == spans(sparse)
