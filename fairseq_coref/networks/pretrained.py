@@ -74,6 +74,8 @@ def _load(name: str, revision: str | None, weights: bool, **options: Any) -> Pre
     if len(tokenizer) <= len(tokenizer.all_special_ids):
         raise ValueError("its tokenizer's files are missing")
     if weights:
+        # AutoModel looks for adapters on the hub even when told to use local files only.
+        options["adapter_kwargs"] = {"local_files_only": options.get("local_files_only", False)}
         model = AutoModel.from_pretrained(name, config=config, dtype="float32", **options)
     else:
         model = AutoModel.from_config(config, dtype="float32")

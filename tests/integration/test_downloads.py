@@ -46,7 +46,8 @@ class Hub(BaseHTTPRequestHandler):
                 siblings = [{"rfilename": file} for file in files]
                 body = json.dumps({"id": name, "sha": REVISION, "siblings": siblings}).encode()
         self.send_response(404 if body is None else 200)
-        self.send_header("X-Repo-Commit", REVISION)
+        if body is not None:  # as on some mirrors, so that a file's absence is not cached
+            self.send_header("X-Repo-Commit", REVISION)
         self.send_header(
             *(("X-Error-Code", "EntryNotFound") if body is None else ("ETag", _oid(body)))
         )
