@@ -60,13 +60,12 @@ class Losses:
             document, "zero mentions", lambda m: all(words[i].is_empty for i in m.positions)
         )
         moved = list(accumulate((not word.is_empty for word in words), initial=0))
-        entities = [
-            [
-                Mention.covering([moved[i] for i in mention.positions if not words[i].is_empty])
-                for mention in entity
-            ]
-            for entity in document.entities
-        ]
+
+        def shortened(mention: Mention) -> Mention:
+            kept = [moved[i] for i in mention.positions if not words[i].is_empty]
+            return Mention.covering(kept)._replace(confidence=mention.confidence)
+
+        entities = [map(shortened, entity) for entity in document.entities]
         sentences = (
             tuple(word._replace(parent=None) for word in sentence if not word.is_empty)
             for sentence in document.sentences

@@ -8,7 +8,7 @@ import pytest
 from fairseq_coref import intake
 from fairseq_coref.batch.writers import Writer
 from fairseq_coref.formats import read_corpus
-from tests.documents import RICH_CONLLU, texts
+from tests.documents import RICH_CONLLU, conllu, texts
 from tests.places import SAMPLE
 
 STORY = "Ana met Jon at the market. She gave him a lamp."
@@ -157,3 +157,11 @@ def test_a_mistake_gets_a_message_and_no_results(resolve, arguments, message):
     outcome = resolve(*arguments, status=1)
     assert message in outcome.err
     assert outcome.out == ""
+
+
+def test_confidences_survive_the_loss_of_empty_nodes(resolve, tmp_path):
+    words = [f"{number} {word} _ _" for number, word in enumerate("Ana met Jon .".split(), 1)]
+    (tmp_path / "in.conllu").write_text(conllu("# newdoc id = d", *words, "4.1 he _ _"))
+    (row,) = resolve("in.conllu").rows
+    assert row["confidences"]
+    assert all(0 < confidence <= 1 for own in row["confidences"] for confidence in own)
