@@ -19,6 +19,10 @@ class ModelConfig(NamedTuple):
     settings: dict[str, Any]
 
 
+def has_own_encoder(folder: Path) -> bool:
+    return (folder / ENCODER).is_dir()
+
+
 def weights_digest(folder: Path) -> str:
     with (folder / (CONFIG if read_config(folder).arch == "rules" else WEIGHTS)).open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

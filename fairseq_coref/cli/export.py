@@ -7,7 +7,7 @@ from pathlib import Path
 from fairseq_coref.cli.options import add_encoder
 from fairseq_coref.errors import InputError
 from fairseq_coref.files import whole_folder
-from fairseq_coref.model_folder import ENCODER, read_config
+from fairseq_coref.model_folder import has_own_encoder, read_config
 from fairseq_coref.model_location import MODEL_HELP, locate_model
 from fairseq_coref.prediction import load_predictor
 
@@ -31,7 +31,7 @@ def run(options: Namespace) -> None:
             copy.parent.mkdir(exist_ok=True, parents=True)
             shutil.copyfile(file, copy)
         settings = read_config(model).settings
-        if settings.get("encoder") and not (model / ENCODER).is_dir():
+        if settings.get("encoder") and not has_own_encoder(model):
             from fairseq_coref.networks.pretrained import include_encoder
 
             include_encoder(draft, options.encoder or settings["encoder"], settings["revision"])

@@ -12,6 +12,7 @@ from torch import Tensor
 
 from fairseq_coref.document import Document, Entity
 from fairseq_coref.errors import InputError
+from fairseq_coref.networks.weights import first_misfit
 from fairseq_coref.prepared.sampling import training_chunks
 from fairseq_coref.prepared.subset import Subset
 
@@ -55,11 +56,9 @@ class DocumentModel(BaseFairseqModel):
 
     def upgrade_state_dict_named(self, state: dict[str, Tensor], name: str) -> None:
         """fairseq calls this on a checkpoint's weights, before it loads them."""
-        own = self.state_dict()
-        shapes, wanted = ({(n, t.shape) for n, t in side.items()} for side in (state, own))
-        if shapes != wanted:
+        if misfit := first_misfit(state, self.state_dict()):
             raise InputError(
-                f"the checkpoint does not fit this model, at {min(shapes ^ wanted)[0]}. Give the "
+                f"the checkpoint does not fit this model, at {misfit[0]}. Give the "
                 "--arch, --encoder, sizes and kind of word vectors that it was trained with."
             )
 

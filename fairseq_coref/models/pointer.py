@@ -12,6 +12,7 @@ from torch import Tensor
 
 from fairseq_coref.document import Document, Entity, marks_singletons
 from fairseq_coref.errors import InputError
+from fairseq_coref.model_folder import has_own_encoder
 from fairseq_coref.models.document_model import DocumentModel
 from fairseq_coref.networks.settings import DEFAULT_ENCODER, PointerSettings
 from fairseq_coref.optim.two_rate_adam import mark_as_encoder
@@ -57,7 +58,7 @@ class PointerModel(DocumentModel):
     @classmethod
     def build_model(cls, cfg: PointerConfig, task: Any) -> "PointerModel":
         # Imported here, so that tex2kor does not wait for transformers.
-        from fairseq_coref.networks.pointer_folder import has_own_encoder, load_pointer, new_pointer
+        from fairseq_coref.networks.pointer_folder import load_pointer, new_pointer
 
         if (
             min(cfg.chunk_words - 1, cfg.max_mention_width - 1, cfg.adapter_rank, cfg.frozen_layers)

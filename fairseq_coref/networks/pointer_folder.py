@@ -6,15 +6,16 @@ from pathlib import Path
 from torch import Tensor
 
 from fairseq_coref.errors import InputError, reported_as_damaged
-from fairseq_coref.model_folder import ENCODER, ModelConfig, read_settings, write_config
+from fairseq_coref.model_folder import (
+    ENCODER,
+    ModelConfig,
+    read_settings,
+    write_config,
+)
 from fairseq_coref.networks.pointer import PointerNetwork
 from fairseq_coref.networks.pretrained import load_architecture, load_pretrained
 from fairseq_coref.networks.settings import PointerSettings
 from fairseq_coref.networks.weights import load_weights, save_weights
-
-
-def has_own_encoder(folder: Path) -> bool:
-    return (folder / ENCODER).is_dir()
 
 
 def new_pointer(settings: PointerSettings) -> PointerNetwork:

@@ -6,7 +6,13 @@ from pathlib import Path
 from torch import Tensor
 
 from fairseq_coref.errors import InputError, reported_as_damaged
-from fairseq_coref.model_folder import ENCODER, ModelConfig, read_settings, write_config
+from fairseq_coref.model_folder import (
+    ENCODER,
+    ModelConfig,
+    has_own_encoder,
+    read_settings,
+    write_config,
+)
 from fairseq_coref.networks.pretrained import load_pretrained
 from fairseq_coref.networks.settings import SpanRankerSettings
 from fairseq_coref.networks.span_ranker import SpanRanker
@@ -36,7 +42,7 @@ def load_span_ranker(folder: Path, encoder: str | None = None) -> SpanRanker:
         settings = SpanRankerSettings(**read_settings(folder, "span_ranker"))
     if encoder and not settings.encoder:
         raise InputError(f"{folder}: has no encoder. Leave --encoder out.")
-    if encoder or (folder / ENCODER).is_dir():
+    if encoder or has_own_encoder(folder):
         settings = replace(settings, encoder=encoder or str((folder / ENCODER).resolve()))
     network = new_span_ranker(WordTable.load(folder), settings)
     load_weights(folder, network, _stored_weights(network))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save
-from torch import Tensor, nn
+from torch import Size, Tensor, nn
 
 from fairseq_coref.errors import reported_as_damaged
 from fairseq_coref.model_folder import WEIGHTS
@@ -17,6 +17,14 @@ def save_weights(folder: Path, weights: Mapping[str, Tensor]) -> None:
     (folder / WEIGHTS).write_bytes(save(copies))
 
 
+def first_misfit(
+    stored: Mapping[str, Tensor], expected: Mapping[str, Tensor]
+) -> tuple[str, Size] | None:
+    """The first name and shape that only one side has."""
+    shapes, wanted = ({(n, t.shape) for n, t in side.items()} for side in (stored, expected))
+    return min(shapes ^ wanted, default=None)
+
+
 def load_weights(folder: Path, module: nn.Module, expected: Mapping[str, Tensor]) -> None:
     """Load exactly the `expected` part of the module's state."""
     with reported_as_damaged(folder):
@@ -24,7 +32,6 @@ def load_weights(folder: Path, module: nn.Module, expected: Mapping[str, Tensor]
             stored = load_file(folder / WEIGHTS)
         except SafetensorError as error:
             raise ValueError(f"{WEIGHTS}: {error}") from None
-        shapes, wanted = ({(n, t.shape) for n, t in side.items()} for side in (stored, expected))
-        if shapes != wanted:
-            raise ValueError(f"{min(shapes ^ wanted)[0]} does not fit its config and encoder")
+        if misfit := first_misfit(stored, expected):
+            raise ValueError(f"{misfit[0]} does not fit its config and encoder")
     module.load_state_dict(stored, strict=False)
