@@ -4,5 +4,6 @@ source "$(dirname "$0")/common.sh"
 pretrain
 for genre in ${GENRES:-news bio interview}; do
     fairseq-coref convert "${train:?give train=PATH}" "$here/$genre.jsonl" --genres "$genre"
-    compare "$genre" "$here/$genre.jsonl" "${dev:?give dev=PATH}" --by-genre
+    train_both "$genre" "$here/$genre.jsonl"
+    compare "$genre" dev --by-genre
 done

@@ -1,14 +1,46 @@
 """Where a network runs, and what that hardware can do."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import torch
+from torch.nn.attention import SDPBackend, sdpa_kernel
+
+# cuDNN's attention is planned anew for each length of text.
+_GPU_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 
 def default_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
+def _has_avx512() -> bool:
+    """As torch sees it, so that ATEN_CPU_CAPABILITY=avx2 stands in for a plain processor."""
+    return torch.backends.cpu.get_cpu_capability() == "AVX512"
+
+
 def has_bf16(device: torch.device) -> bool:
     """Whether the hardware computes in bfloat16. Emulating it is far slower than float32."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return device.type == "cpu" and _has_avx512() and torch.cpu._is_avx512_bf16_supported()
+
+
+@contextmanager
+def in_bf16(device: torch.device, wanted: bool) -> Iterator[None]:
+    """Compute in bfloat16, if that is wanted and the hardware has it."""
+    if not (wanted and has_bf16(device)):
+        yield
+        return
+    # A CPU's fused attention gains nothing from bfloat16. Plain products are twice as fast.
+    on_cpu, backend = device.type == "cpu", torch.backends.cuda
+    before = backend.fp16_bf16_reduction_math_sdp_allowed()
+    backend.allow_fp16_bf16_reduction_math_sdp(on_cpu or before)
+    try:
+        with (
+            torch.autocast(device.type, torch.bfloat16),
+            sdpa_kernel([SDPBackend.MATH] if on_cpu else _GPU_ATTENTION),
+        ):
+            yield
+    finally:
+        backend.allow_fp16_bf16_reduction_math_sdp(before)

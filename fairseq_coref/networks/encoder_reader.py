@@ -10,7 +10,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from fairseq_coref.document import Document
 from fairseq_coref.model_folder import ENCODER
-from fairseq_coref.networks.devices import has_bf16
+from fairseq_coref.networks.devices import in_bf16
 from fairseq_coref.networks.inputs import CUE_KINDS, Segment, split_into_segments
 from fairseq_coref.networks.pretrained import Pretrained
 from fairseq_coref.networks.trainable_parts import FrozenMemory
@@ -89,9 +89,7 @@ class EncoderReader(nn.Module):
             embedded = embedded + 0.1 * self.input_cues(cues)  # slow to grow past the words
         if self._memory and device.type == "cpu":
             self._memory.key = (len(batch), subwords.numpy().tobytes())
-        with torch.autocast(
-            device.type, torch.bfloat16, enabled=self.mixed_precision and has_bf16(device)
-        ):
+        with in_bf16(device, self.mixed_precision):
             layers = self.transformer(
                 inputs_embeds=embedded, attention_mask=mask, output_hidden_states=True
             ).hidden_states[-len(self.layer_weights) :]
