@@ -41,6 +41,7 @@ setup(
         "scipy>=1.11",
         "sentencex>=1.0.32,<2",
         "subword-nmt>=0.3.8",
+        "tokenizers>=0.22",
     ],
     extras_require={
         "spacy": ["spacy>=3.8,<4"],

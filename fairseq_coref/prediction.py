@@ -32,33 +32,37 @@ def load_predictor(
     given_mentions: bool = False,
     encoder: str | None = None,
     full_precision: bool = False,
+    device: str | None = None,
 ) -> Predictor:
     arch = read_config(folder).arch
+    if scheme and arch != "pointer":
+        raise InputError("--scheme needs a pointer model.")
+    if (given_mentions or encoder) and arch not in ("pointer", "span_ranker"):
+        raise InputError("--given-mentions and --encoder need a pointer or span_ranker model.")
+    if arch == "rules":
+        return _Plain(lambda batch: [d.with_entities(predict_by_rules(d)) for d in batch])
+    from fairseq_coref.networks.devices import choose_device
+
+    chosen = choose_device(device)
     if arch == "pointer":
+        from fairseq_coref.networks.fast_pointer import load_for_prediction
         from fairseq_coref.networks.pointer_predictor import PointerPredictor
 
-        return PointerPredictor(folder, scheme, given_mentions, encoder, full_precision)
-    if scheme:
-        raise InputError("--scheme needs a pointer model.")
+        network = load_for_prediction(folder, encoder, chosen, full_precision)
+        return PointerPredictor(network, scheme, given_mentions)
     if arch == "span_ranker":
-        from fairseq_coref.networks.devices import default_device
         from fairseq_coref.networks.span_ranker_folder import load_span_ranker
 
-        ranker = load_span_ranker(folder, encoder).to(default_device())
+        ranker = load_span_ranker(folder, encoder).to(chosen)
         ranker.set_precision(full_precision)
         return _Plain(
             lambda batch: [d.with_entities(ranker.predict(d, given_mentions)) for d in batch],
             has_singletons=given_mentions,
         )
-    if given_mentions or encoder:
-        raise InputError("--given-mentions and --encoder need a pointer or span_ranker model.")
-    if arch == "rules":
-        return _Plain(lambda batch: [d.with_entities(predict_by_rules(d)) for d in batch])
     from fairseq_coref.models.tex2kor_folder import Tex2korFolder
-    from fairseq_coref.networks.devices import default_device
 
     tagger = Tex2korFolder.load(folder)
-    tagger.model.to(default_device()).set_precision(full_precision)
+    tagger.model.to(chosen).set_precision(full_precision)
     return _Plain(tagger.resolve)
 
 

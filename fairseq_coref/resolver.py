@@ -30,6 +30,7 @@ class Resolver:
         language: str = "en",
         encoder: str | Path | None = None,
         full_precision: bool = False,
+        device: str | None = None,
     ) -> "Resolver":
         """Load a bundled model by name, a model folder, or a model on the Hugging Face hub.
 
@@ -37,13 +38,15 @@ class Resolver:
         singletons: also return the entities that are mentioned only once.
         language: of the text, for splitting it into sentences and tokens.
         encoder: a folder that holds the encoder, so that it is not fetched.
-        full_precision: never compute in bfloat16.
+        full_precision: compute in float32, and never in 8 or 16 bits.
+        device: cpu, cuda or cuda:N; by default a GPU, where there is one.
         """
         predictor = load_predictor(
             locate_model(model),
             scheme=scheme,
             encoder=str(encoder) if encoder else None,
             full_precision=full_precision,
+            device=device,
         )
         return cls(predictor, language, singletons)
 

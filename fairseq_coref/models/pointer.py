@@ -23,6 +23,8 @@ from fairseq_coref.windows import even_chunks, passages
 if TYPE_CHECKING:
     from fairseq_coref.networks.pointer import PointerNetwork
 
+_SIZES = ("max_mention_width", "word_size", "hidden_size", "top_antecedents")
+
 
 @dataclass
 class PointerConfig(FairseqDataclass):
@@ -40,6 +42,15 @@ class PointerConfig(FairseqDataclass):
     )
     max_mention_width: int = field(
         default=PointerSettings.max_mention_width, metadata={"help": "words in the widest mention"}
+    )
+    word_size: int = field(
+        default=PointerSettings.word_size, metadata={"help": "of a word's vector; an even number"}
+    )
+    hidden_size: int = field(
+        default=PointerSettings.hidden_size, metadata={"help": "of the span and pair networks"}
+    )
+    top_antecedents: int = field(
+        default=PointerSettings.top_antecedents, metadata={"help": "that the pair network scores"}
     )
     dropout: float = field(
         default=PointerSettings.dropout, metadata={"help": "outside the encoder"}
@@ -60,11 +71,11 @@ class PointerModel(DocumentModel):
         # Imported here, so that tex2kor does not wait for transformers.
         from fairseq_coref.networks.pointer_folder import load_pointer, new_pointer
 
-        if (
-            min(cfg.chunk_words - 1, cfg.max_mention_width - 1, cfg.adapter_rank, cfg.frozen_layers)
-            < 0
-        ):
+        sizes = {name: getattr(cfg, name) for name in _SIZES}
+        if min(sizes.values()) < 1 or min(cfg.adapter_rank, cfg.frozen_layers) < 0:
             raise InputError("the sizes of a pointer model must be positive.")
+        if cfg.word_size % 2 or cfg.hidden_size % 2:
+            raise InputError("--word-size and --hidden-size must be even.")
         if task.model_settings and not (cfg.init_model and has_own_encoder(Path(cfg.init_model))):
             # A checkpoint must not depend on a starting model that has since moved or changed.
             network = new_pointer(PointerSettings.from_stored(task.model_settings))
@@ -78,8 +89,8 @@ class PointerModel(DocumentModel):
                 adapter_rank=cfg.adapter_rank,
                 frozen_layers=cfg.frozen_layers,
                 schemes=task.schemes,
-                max_mention_width=cfg.max_mention_width,
                 dropout=cfg.dropout,
+                **sizes,
             )
             network = new_pointer(settings)
         return cls(network, cfg.chunk_words, task)

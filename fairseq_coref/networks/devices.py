@@ -6,12 +6,20 @@ from contextlib import contextmanager
 import torch
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
+from fairseq_coref.errors import InputError
+
 # cuDNN's attention is planned anew for each length of text.
 _GPU_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 
-def default_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+def choose_device(name: str | None = None) -> torch.device:
+    """By default a GPU, where there is one."""
+    known = ["cpu"]
+    if name != "cpu" and torch.cuda.is_available():
+        known += ["cuda", *(f"cuda:{number}" for number in range(torch.cuda.device_count()))]
+    if name is not None and name not in known:
+        raise InputError(f"there is no device {name!r} here. There is: {', '.join(known)}.")
+    return torch.device(name or ("cuda" if "cuda" in known else "cpu"))
 
 
 def _has_avx512() -> bool:
@@ -24,6 +32,16 @@ def has_bf16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     return device.type == "cpu" and _has_avx512() and torch.cpu._is_avx512_bf16_supported()
+
+
+def has_int8() -> bool:
+    """Whether the processor has what oneDNN's integer kernels need."""
+    capability = torch.backends.cpu.get_cpu_capability()
+    return torch.backends.mkldnn.is_available() and capability in ("AVX2", "AVX512")
+
+
+def has_vnni() -> bool:
+    return _has_avx512() and torch.cpu._is_vnni_supported()
 
 
 @contextmanager

@@ -17,6 +17,8 @@ from fairseq_coref.networks.pretrained import load_architecture, load_pretrained
 from fairseq_coref.networks.settings import PointerSettings
 from fairseq_coref.networks.weights import load_weights, save_weights
 
+IN_ENCODER = "encoder.transformer."
+
 
 def new_pointer(settings: PointerSettings) -> PointerNetwork:
     return PointerNetwork(load_pretrained(settings.encoder, settings.revision), settings)
@@ -27,8 +29,7 @@ def _stored_weights(network: PointerNetwork) -> dict[str, Tensor]:
     return {
         name: tensor
         for name, tensor in network.state_dict().items()
-        if not (network.settings.adapter_rank and name.startswith("encoder.transformer."))
-        or ".lora_" in name
+        if not (network.settings.adapter_rank and name.startswith(IN_ENCODER)) or ".lora_" in name
     }
 
 

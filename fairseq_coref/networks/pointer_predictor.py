@@ -1,38 +1,25 @@
-"""Run a pointer model folder on batches of documents."""
+"""Run a pointer network on batches of documents."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import torch
 
 from fairseq_coref.document import Document
-from fairseq_coref.networks.devices import default_device
 from fairseq_coref.networks.encoder_reader import Reading
-from fairseq_coref.networks.pointer_folder import load_pointer
-from fairseq_coref.networks.trainable_parts import fold_adapters
+from fairseq_coref.networks.pointer import PointerNetwork
 
 
 class PointerPredictor:
-    def __init__(
-        self,
-        folder: Path,
-        scheme: str | None,
-        given_mentions: bool,
-        encoder: str | None,
-        full_precision: bool,
-    ) -> None:
-        self.scheme, self.given_mentions = scheme, given_mentions
-        self._network = load_pointer(folder, encoder).to(default_device())
-        self._network.set_precision(full_precision)
-        self._network.scheme_index(scheme)  # refuses an unknown one before any work
-        fold_adapters(self._network.encoder.transformer)
+    def __init__(self, network: PointerNetwork, scheme: str | None, given_mentions: bool) -> None:
+        self._network, self.scheme, self.given_mentions = network, scheme, given_mentions
+        network.scheme_index(scheme)  # refuses an unknown one before any work
 
     @property
     def has_singletons(self) -> bool:
         return self.given_mentions or self._network.has_singletons(self.scheme)
 
-    @torch.no_grad()
+    @torch.inference_mode()
     def predict(
         self,
         batch: Sequence[Document],

@@ -1,13 +1,9 @@
-"""Load a Hugging Face encoder and its tokenizer."""
+"""Load a Hugging Face encoder and its tokenizer. transformers is slow, so it is imported late."""
 
 import contextlib
 import logging
 from pathlib import Path
 from typing import Any, NamedTuple
-
-import transformers
-from transformers import AutoConfig, AutoModel, AutoTokenizer
-from transformers.utils import cached_file, extract_commit_hash
 
 from fairseq_coref.errors import InputError, reported_as_damaged
 from fairseq_coref.hub import without_telemetry
@@ -25,6 +21,9 @@ class Pretrained(NamedTuple):
 @without_telemetry()
 def load_pretrained(name: str, revision: str | None = None, weights: bool = True) -> Pretrained:
     """`weights=False` builds the architecture alone, for weights that are stored elsewhere."""
+    import transformers
+    from transformers.utils import cached_file, extract_commit_hash
+
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
@@ -60,6 +59,8 @@ def include_encoder(model: Path, name: str, revision: str | None) -> None:
 
 
 def _load(name: str, revision: str | None, weights: bool, **options: Any) -> Pretrained:
+    from transformers import AutoConfig, AutoModel, AutoTokenizer
+
     options |= {"revision": revision, "trust_remote_code": False}
     config = AutoConfig.from_pretrained(name, **options)
     if config.is_encoder_decoder:

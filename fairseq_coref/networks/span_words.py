@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
+from torch.nn.utils.rnn import pack_sequence, pad_packed_sequence
 
 from fairseq_coref.document import MASK, Document
 from fairseq_coref.networks.encoder_reader import EncoderReader
@@ -52,21 +52,28 @@ class SpanWords(nn.Module):
 
     def forward(self, documents: Sequence[Document]) -> list[Tensor]:
         """For each document, [words, the BiLSTM's output and then its input]."""
-        readings = self.frozen.read_many(documents) if self.frozen else [()] * len(documents)
-        encoded = []
-        for document, own in zip(documents, readings, strict=True):
-            frozen = torch.cat([reading.words for reading in own]) if self.frozen else None
-            parts = []
-            # Where the text is cut must not depend on its annotation.
-            for chunk in even_chunks(document.with_entities(()), _WORDS_AT_ONCE):
-                window = slice(chunk.start, chunk.stop)
-                inputs = self._embed([normalize(word.text) for word in document.words[window]])
-                if frozen is not None:
-                    inputs = torch.cat([inputs, 0.3 * frozen[window]], -1)
-                inputs = self.input_dropout(inputs)
-                parts.append(torch.cat([self.dropout(self.context(inputs)[0]), inputs], -1))
-            encoded.append(torch.cat(parts))
-        return encoded
+        # Where the text is cut must not depend on its annotation.
+        sizes = [
+            len(c) for d in documents for c in even_chunks(d.with_entities(()), _WORDS_AT_ONCE)
+        ]
+        texts = [normalize(word.text) for document in documents for word in document.words]
+        starts = range(0, len(texts), _WORDS_AT_ONCE)
+        inputs = torch.cat([self._embed(texts[first : first + _WORDS_AT_ONCE]) for first in starts])
+        if self.frozen:
+            readings = self.frozen.read_many(documents)
+            frozen = torch.cat([reading.words for own in readings for reading in own])
+            inputs = torch.cat([inputs, 0.3 * frozen], -1)
+        inputs = self.input_dropout(inputs)
+        words = torch.cat([self.dropout(self._in_context(inputs.split(sizes))), inputs], -1)
+        return list(words.split([len(document.words) for document in documents]))
+
+    def _in_context(self, chunks: Sequence[Tensor]) -> Tensor:
+        """Sentences are quicker side by side. Long passages have a quicker kernel one by one."""
+        if max(map(len, chunks)) > _WORDS_AT_ONCE // 3:
+            return torch.cat([self.context(chunk)[0] for chunk in chunks])
+        packed = pack_sequence(list(chunks), enforce_sorted=False)
+        padded, lengths = pad_packed_sequence(self.context(packed)[0], batch_first=True)
+        return padded[torch.arange(padded.shape[1]) < lengths[:, None]]
 
     def _embed(self, texts: Sequence[str]) -> Tensor:
         """An unknown word has a vector of zeros, and a mask no characters either."""
@@ -76,7 +83,6 @@ class SpanWords(nn.Module):
         vectors = 8 * (self.table.vectors[rows] * (rows >= 0)[:, None]).to(device)
         spelled = [b"" if text == MASK else text.encode() for text in texts]
         short = (s if len(s) <= _BYTES else s[: _BYTES // 2] + s[-_BYTES // 2 :] for s in spelled)
-        codes = [torch.tensor([byte + 1 for byte in word], dtype=torch.long) for word in short]
-        padded = pad_sequence([*codes, rows.new_zeros(_BYTES)], batch_first=True)[:-1]
-        characters = self.characters(padded.to(device)).transpose(1, 2)
+        codes = [[byte + 1 for byte in word] + [0] * (_BYTES - len(word)) for word in short]
+        characters = self.characters(torch.tensor(codes, device=device)).transpose(1, 2)
         return torch.cat([vectors, *(f(characters).amax(-1).relu() for f in self.filters)], -1)

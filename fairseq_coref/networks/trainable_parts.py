@@ -1,6 +1,6 @@
 """Choose what learns in a pretrained encoder, and skip the work of what does not."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from functools import partial
 from typing import Any
 
@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from fairseq_coref.errors import InputError
 
 _MEMORY_BYTES = 2 * 2**30
+_ADAPTER_SCALE = 2
 
 
 def _layers(transformer: Any) -> nn.ModuleList:
@@ -22,6 +23,8 @@ def _layers(transformer: Any) -> nn.ModuleList:
 
 
 def choose_trainable(transformer: Any, frozen_layers: int, adapter_rank: int) -> None:
+    if not list(transformer.parameters()):
+        return
     # A corpus has few of the vocabulary's words; moving those would strand the rest.
     transformer.get_input_embeddings().requires_grad_(False)
     if not frozen_layers and not adapter_rank:
@@ -41,7 +44,8 @@ def choose_trainable(transformer: Any, frozen_layers: int, adapter_rank: int) ->
 
         modules = transformer.named_modules()
         names = [name for name, m in modules if m in upper and isinstance(m, nn.Linear)]
-        config = LoraConfig(r=adapter_rank, lora_alpha=2 * adapter_rank, target_modules=names)
+        alpha = _ADAPTER_SCALE * adapter_rank
+        config = LoraConfig(r=adapter_rank, lora_alpha=alpha, target_modules=names)
         inject_adapter_in_model(config, transformer)
 
 
@@ -50,6 +54,16 @@ def fold_adapters(transformer: nn.Module) -> None:
     for module in transformer.modules():
         if hasattr(module, "lora_A"):
             module.merge()  # type: ignore[operator]
+
+
+def folded_linear(weights: Mapping[str, Tensor], name: str) -> tuple[Tensor, Tensor]:
+    """A layer's stored weight, with its adapter added if it has one, and its bias."""
+    base = f"{name}.base_layer" if f"{name}.base_layer.bias" in weights else name
+    weight = weights[f"{base}.weight"].float()
+    if f"{name}.lora_A.default.weight" in weights:
+        down, up = (weights[f"{name}.lora_{part}.default.weight"].float() for part in "AB")
+        weight = weight.addmm(up, down, alpha=_ADAPTER_SCALE)
+    return weight, weights[f"{base}.bias"].float()
 
 
 class FrozenMemory:

@@ -5,7 +5,7 @@ import torch
 from safetensors.torch import load_file
 
 from fairseq_coref.document import Document, Word
-from fairseq_coref.networks import encoder_reader
+from fairseq_coref.networks import devices
 from fairseq_coref.networks.pointer_folder import load_pointer, new_pointer, save_pointer
 from fairseq_coref.networks.settings import PointerSettings
 from tests.documents import AWKWARD_WORDS, document, spans
@@ -96,7 +96,7 @@ def test_frozen_layers_run_once_and_give_the_same_vectors(encoder):
 
 
 def test_it_learns_in_mixed_precision_too(encoder, monkeypatch):
-    monkeypatch.setattr(encoder_reader, "has_bf16", lambda device: True)
+    monkeypatch.setattr(devices, "has_bf16", lambda device: True)
     network, kinds = small_network(encoder), set()
     layer = network.encoder.transformer.encoder.layer[0].intermediate.dense
     layer.register_forward_hook(lambda _, __, output: kinds.add(output.dtype))

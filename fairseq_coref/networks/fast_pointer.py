@@ -1,0 +1,60 @@
+"""Load a pointer model in the form that predicts fastest on this hardware."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file
+
+from fairseq_coref.errors import InputError
+from fairseq_coref.model_folder import WEIGHTS, read_settings
+from fairseq_coref.networks.devices import has_int8
+from fairseq_coref.networks.encoder_files import EncoderFiles
+from fairseq_coref.networks.fast_encoder import FastEncoder, is_supported
+from fairseq_coref.networks.pointer import PointerNetwork
+from fairseq_coref.networks.pointer_folder import IN_ENCODER, load_pointer
+from fairseq_coref.networks.pretrained import Pretrained
+from fairseq_coref.networks.settings import PointerSettings
+from fairseq_coref.networks.trainable_parts import fold_adapters
+
+
+@torch.no_grad()
+def load_for_prediction(
+    folder: Path, encoder: str | None, device: torch.device, full_precision: bool
+) -> PointerNetwork:
+    in_int8 = device.type == "cpu" and not full_precision and has_int8()
+    network = _load_directly(folder) if in_int8 and not encoder else None
+    if network is None:
+        network = load_pointer(folder, encoder).to(device)
+        transformer = network.encoder.transformer
+        if in_int8 and is_supported(config := transformer.config.to_dict()):
+            network.encoder.transformer = FastEncoder(config, transformer.state_dict())
+        else:
+            fold_adapters(transformer)
+    # An encoder in 8 bits sees to its own precision.
+    network.set_precision(full_precision or isinstance(network.encoder.transformer, FastEncoder))
+    return network
+
+
+def _load_directly(folder: Path) -> PointerNetwork | None:
+    """The same network, without the seconds that importing transformers takes.
+
+    None where the files are not all at hand and as expected. `load_pointer` then fetches them,
+    or says what is wrong.
+    """
+    with suppress(
+        InputError, OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError
+    ):
+        settings = PointerSettings.from_stored(read_settings(folder, "pointer"))
+        files = EncoderFiles.of_model(folder, settings.encoder, settings.revision)
+        if files and is_supported(config := files.config()):
+            stored = load_file(folder / WEIGHTS)
+            weights = files.weights() if settings.adapter_rank else {}
+            for name in [name for name in stored if name.startswith(IN_ENCODER)]:
+                weights[name.removeprefix(IN_ENCODER)] = stored.pop(name)
+            pretrained = Pretrained(FastEncoder(config, weights), files.tokenizer(), None)
+            network = PointerNetwork(pretrained, settings)
+            network.load_state_dict(stored)
+            return network.eval()
+    return None

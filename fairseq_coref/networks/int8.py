@@ -1,0 +1,51 @@
+"""A linear layer that multiplies 8-bit integers, for prediction on a CPU."""
+
+import torch
+from torch import Tensor
+
+from fairseq_coref.networks.devices import has_vnni
+
+_ZERO = 128  # of the inputs. oneDNN has quick kernels only for unsigned ones.
+
+
+class Int8Linear:
+    """Each token has a scale of its own, so that no text depends on the others in its batch.
+
+    A few of an encoder's channels are far larger than the rest, and would leave those only a few
+    steps. A layer that `levels` finds them in its first inputs, and centres and shrinks them.
+    """
+
+    def __init__(self, weight: Tensor, bias: Tensor, levels: bool) -> None:
+        self._unpacked: Tensor | None = weight
+        self._bias, self._levels = bias, levels
+
+    def _pack(self, weight: Tensor, sample: Tensor) -> None:
+        if self._levels:
+            centre, spread = sample.mean(0), sample.std(0) + 1e-6
+            shrink = (spread / spread.median()).clamp(min=1)
+            self._offsets, self._factors = -centre / shrink, 1 / shrink
+            weight, self._bias = weight * shrink, self._bias + weight @ centre
+        # Without VNNI, two products are summed in 16 bits, which 8-bit weights would overflow.
+        whole, scales = _rounded(weight, 127 if has_vnni() else 63)
+        self._weight, self._unpacked = torch.ops.onednn.qlinear_prepack(whole, None), None
+        self._scales, self._zeros = scales[:, 0], torch.zeros(len(weight), dtype=torch.long)
+
+    def __call__(self, inputs: Tensor) -> Tensor:
+        """[tokens, inputs] to [tokens, outputs]"""
+        if self._unpacked is not None:
+            self._pack(self._unpacked, inputs)
+        if self._levels:
+            inputs = torch.addcmul(self._offsets, inputs, self._factors)
+        whole, scales = _rounded(inputs, 127)
+        unsigned = whole.view(torch.uint8).bitwise_xor_(_ZERO)
+        plain = None, 1.0, 0, torch.float32, "none", [], ""  # no bias, scaling or activation
+        product = torch.ops.onednn.qlinear_pointwise(
+            unsigned, 1.0, _ZERO, self._weight, self._scales, self._zeros, *plain
+        )
+        return torch.addcmul(self._bias, product, scales, out=product)
+
+
+def _rounded(rows: Tensor, largest: int) -> tuple[Tensor, Tensor]:
+    """Whole numbers up to `largest` in size, and each row's scale."""
+    scales = rows.amax(1, True).maximum(-rows.amin(1, True)).clamp_(min=1e-12) / largest
+    return (rows * scales.reciprocal()).round_().to(torch.int8), scales
