@@ -44,6 +44,7 @@ setup(
         "tokenizers>=0.22",
     ],
     extras_require={
+        "ray": ["ray[data]>=2.61,<3"],
         "spacy": ["spacy>=3.8,<4"],
         "dev": [
             "build",
@@ -51,6 +52,7 @@ setup(
             "import-linter",
             "mypy",
             "playwright",
+            "psutil",
             "pytest",
             "pytest-xdist",
             "ruff",

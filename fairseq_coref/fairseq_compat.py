@@ -1,6 +1,7 @@
 """Every workaround for fairseq 0.12.3, each with its reason."""
 
 import argparse
+import os
 import shutil
 import sys
 from collections.abc import Iterator, Sequence
@@ -11,6 +12,7 @@ from typing import Any
 import torch
 from fairseq import checkpoint_utils
 from fairseq.data import data_utils
+from fairseq.distributed import utils as distributed
 from fairseq.file_io import PathManager
 from fairseq.logging import metrics
 
@@ -26,6 +28,40 @@ def apply() -> None:
     PathManager.copy = staticmethod(_copy_whole)
     # fairseq's commands have no notion of a user's mistake, and would print a traceback.
     sys.excepthook = _without_traceback_for_mistakes(sys.excepthook)
+    distributed.call_main = _aware_of_torchrun(distributed.call_main)
+
+
+def _aware_of_torchrun(call_main: Any) -> Any:
+    """Without a GPU, fairseq divides by zero, or lets each process train alone."""
+
+    def call(cfg: Any, main: Any, **options: Any) -> None:
+        parallel = cfg.distributed_training
+        if is_one_of_torchrun() and parallel.distributed_init_method is None:
+            parallel.distributed_init_method, parallel.distributed_no_spawn = "env://", True
+            parallel.distributed_world_size = int(os.environ["WORLD_SIZE"])
+            parallel.distributed_rank = int(os.environ["RANK"])
+            parallel.device_id = int(os.environ["LOCAL_RANK"])
+            if cfg.common.cpu or not torch.cuda.is_available():
+                parallel.distributed_backend = "gloo"
+            # torch's own wrapper needs a GPU here, and a gradient for every weight at every step.
+            if parallel.ddp_backend == "pytorch_ddp":
+                parallel.ddp_backend = "legacy_ddp"
+            # The safe loader refuses a checkpoint that is sent from one process to the rest.
+            cfg.checkpoint.load_checkpoint_on_all_dp_ranks = True
+        call_main(cfg, main, **options)
+
+    return call
+
+
+def is_one_of_torchrun() -> bool:
+    return torch.distributed.is_torchelastic_launched() and int(os.environ["WORLD_SIZE"]) > 1
+
+
+def select_device(device: torch.device) -> list[str]:
+    """The flags for it. In one process, fairseq ignores --device-id and takes the current GPU."""
+    if device.index is not None:
+        torch.cuda.set_device(device)
+    return ["--cpu"] if device.type == "cpu" else []
 
 
 def _copy_whole(src_path: str, dst_path: str, overwrite: bool = False) -> bool:

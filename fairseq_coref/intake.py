@@ -64,18 +64,23 @@ def _check(name: str, size: int, limit: int, unit: str) -> None:
         )
 
 
-def in_batches(items: Iterable[T], words_in: Callable[[T], int]) -> Iterator[list[T]]:
+def in_batches(
+    items: Iterable[T],
+    words_in: Callable[[T], int],
+    max_words: int = _BATCH_WORDS,
+    max_items: int = _BATCH_DOCUMENTS,
+) -> Iterator[list[T]]:
     """Consecutive items, up to a bound on their words and their number."""
     batch: list[T] = []
     words = 0
     for item in items:
         size = words_in(item)
-        if batch and words + size > _BATCH_WORDS:
+        if batch and words + size > max_words:
             yield batch
             batch, words = [], 0
         batch.append(item)
         words += size
-        if words >= _BATCH_WORDS or len(batch) >= _BATCH_DOCUMENTS:
+        if words >= max_words or len(batch) >= max_items:
             yield batch
             batch, words = [], 0
     if batch:

@@ -33,6 +33,7 @@ def load_predictor(
     encoder: str | None = None,
     full_precision: bool = False,
     device: str | None = None,
+    threads: int | None = None,
 ) -> Predictor:
     arch = read_config(folder).arch
     if scheme and arch != "pointer":
@@ -41,9 +42,10 @@ def load_predictor(
         raise InputError("--given-mentions and --encoder need a pointer or span_ranker model.")
     if arch == "rules":
         return _Plain(lambda batch: [d.with_entities(predict_by_rules(d)) for d in batch])
-    from fairseq_coref.networks.devices import choose_device
+    from fairseq_coref.networks.devices import choose_device, use_threads
 
     chosen = choose_device(device)
+    use_threads(threads)
     if arch == "pointer":
         from fairseq_coref.networks.fast_pointer import load_for_prediction
         from fairseq_coref.networks.pointer_predictor import PointerPredictor

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
         "scheme": None,
         "singletons": False,
         "encoder": None,
+        "device": None,
         "prefix": "coref_clusters",
     },
 )
@@ -30,12 +31,18 @@ def make_component(
     singletons: bool,
     encoder: str | None,
     prefix: str,
+    device: str | None = None,
 ) -> "CorefComponent":
     # spaCy imports every entry point whenever it starts, so torch waits until now.
     from fairseq_coref.resolver import Resolver
 
     resolver = Resolver.load(
-        model, singletons=singletons, language=nlp.lang or "en", scheme=scheme, encoder=encoder
+        model,
+        singletons=singletons,
+        language=nlp.lang or "en",
+        scheme=scheme,
+        encoder=encoder,
+        device=device,
     )
     return CorefComponent(resolver, prefix)
 

@@ -23,7 +23,9 @@ from fairseq_coref.formats.corpus_file import CorpusFile
 from fairseq_coref.intake import MAX_CHARACTERS
 
 _RAW_EXTENSIONS = ("txt", "text", "md", "markdown")
-_NOT_DOCUMENTS = re.compile(r"thumbs\.db|desktop\.ini|.*\.partial(\.json|\.lock)?", re.IGNORECASE)
+_NOT_DOCUMENTS = re.compile(
+    r"thumbs\.db|desktop\.ini|_SUCCESS|.*\.partial(\.json|\.lock)?", re.IGNORECASE
+)
 _MAX_TEXT_BYTES = 4 * MAX_CHARACTERS + 4
 _MAX_ROW_CHARACTERS = 20 * MAX_CHARACTERS
 _PIECE_CHARACTERS = 20_000

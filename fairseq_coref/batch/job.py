@@ -2,46 +2,33 @@
 
 import hashlib
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
 
 from fairseq_coref.batch.inputs import Input
 from fairseq_coref.batch.meter import WordMeter
 from fairseq_coref.batch.output_file import Output
+from fairseq_coref.batch.resolving import BatchResolver, words_in
 from fairseq_coref.batch.writers import Resolved, Writer
 from fairseq_coref.document import Document
 from fairseq_coref.errors import InputError
-from fairseq_coref.intake import check_size, in_batches, locate
-from fairseq_coref.text.raw import TextSplitter
-
-if TYPE_CHECKING:
-    from fairseq_coref.prediction import Predictor
+from fairseq_coref.intake import in_batches
+from fairseq_coref.workers import map_in_order
 
 logger = logging.getLogger(__name__)
 
-
-class _Ready(NamedTuple):
-    digest: str  # of this input and all before it
-    item: Resolved | InputError  # not yet with its predicted entities
+_BATCHES_AHEAD = 4  # for each worker, so that the rest go on while one has a long document
 
 
 @dataclass
 class Job:
-    load_predictor: Callable[[], "Predictor"]
-    given_mentions: bool
-    singletons: bool | None  # None: none for raw text, and the scheme's own rule for a corpus
-    splitter: TextSplitter
+    resolver: BatchResolver
+    workers: int
     writer: Writer
     output: Output
     meter: WordMeter
-
-    @cached_property
-    def predictor(self) -> "Predictor":
-        """Loaded for the first good document, so that a bad input is refused at once."""
-        return self.load_predictor()
 
     def run(self, inputs: Iterable[Input | InputError]) -> None:
         progress = self.output.progress
@@ -50,14 +37,17 @@ class Job:
             self._skip_finished(islice(numbered, progress.inputs))
         else:
             self.output.write(self.writer.start())
-        ready = (_Ready(digest, self._prepare(item)) for digest, item in numbered)
-        for batch in in_batches(ready, _words_in):
-            predicted = iter(
-                self._predict([i.document for _, i in batch if isinstance(i, Resolved)])
-            )
+        digests: deque[str] = deque()  # of the inputs that are read and not yet written
+
+        def claimed() -> Iterator[Input | InputError]:
+            for digest, item in numbered:
+                digests.append(digest)
+                yield self._claim(item)
+
+        for results in self._resolve(in_batches(claimed(), words_in)):
             self.meter.end()
-            for entry in batch:
-                self._finish(entry, predicted)
+            for result in results:
+                self._finish(result, digests.popleft())
             self.output.record()
         if not progress.inputs:
             raise InputError("the input holds no documents.")
@@ -66,68 +56,50 @@ class Job:
     def _skip_finished(self, finished: Iterable[tuple[str, Input | InputError]]) -> None:
         progress, digest = self.output.progress, ""
         for digest, item in finished:  # noqa: B007  (the last digest covers them all)
-            try:
-                if isinstance(item, InputError):
-                    raise item
-                self.writer.claim(item.name)
-            except InputError as error:
+            if isinstance(error := self._claim(item), InputError):
                 logger.error("%s", error)
         if digest != progress.digest:
             raise InputError("the input has changed since. Leave --resume out to start anew.")
         logger.info("Resuming after %d document(s).", progress.inputs)
 
-    def _prepare(self, item: Input | InputError) -> Resolved | InputError:
+    def _claim(self, item: Input | InputError) -> Input | InputError:
         if isinstance(item, InputError):
             return item
         try:
             self.writer.claim(item.name)
-            if isinstance(item.content, Document):
-                check_size(item.content)
-                if self.given_mentions and item.content.words and not item.content.entities:
-                    logger.warning("%s: has no mentions to link.", item.content.place())
-                return Resolved(item.content, None, item.fields, bool(self.singletons))
-            if self.given_mentions:
-                raise InputError(f"{item.name}: is raw text, and --given-mentions needs a corpus.")
-            located = locate(item.name, item.content, self.splitter)
-            return Resolved(located.document, located, item.fields, bool(self.singletons))
         except InputError as error:
             return error
+        document = item.content
+        given = self.resolver.given_mentions
+        if given and isinstance(document, Document) and document.words and not document.entities:
+            logger.warning("%s: has no mentions to link.", document.place())
+        return item
 
-    def _predict(self, documents: Sequence[Document]) -> Sequence[Document | InputError]:
-        if not documents:
-            return []
-        predictor = self.predictor  # a model that does not load is no fault of one document
-        self.meter.begin(self.output.progress.inputs, sum(len(d.words) for d in documents))
-        try:
-            return predictor.predict(documents, all_singletons=True, on_words=self.meter.advance)
-        except InputError as error:
-            if len(documents) == 1:
-                return [error]
-            return [result for document in documents for result in self._predict([document])]
+    def _resolve(
+        self, batches: Iterable[list[Input | InputError]]
+    ) -> Iterator[list[Resolved | InputError]]:
+        """The batches are the same for any number of workers, and so are the results."""
+        if self.workers == 1:
+            yield from (self.resolver(batch, self.meter) for batch in batches)
+            return
+        for results in map_in_order(self.resolver, batches, self.workers, _BATCHES_AHEAD):
+            done = (result.document for result in results if isinstance(result, Resolved))
+            self.meter.advance(sum(len(document.words) for document in done))
+            yield results
 
-    def _finish(self, entry: _Ready, predicted: Iterator[Document | InputError]) -> None:
-        progress, item = self.output.progress, entry.item
+    def _finish(self, result: Resolved | InputError, digest: str) -> None:
+        progress = self.output.progress
         try:
-            if isinstance(item, InputError):
-                raise item
-            document = next(predicted)
-            if isinstance(document, InputError):
-                raise document
+            if isinstance(result, InputError):
+                raise result
             is_first = progress.inputs == progress.failures
-            resolved = item._replace(document=document)
-            if self.singletons is None and item.located is None:
-                resolved = resolved._replace(singletons=self.predictor.has_singletons)
-            self.output.write(self.writer.write(resolved, is_first, progress.entities))
-            progress.entities += len(document.entities)
+            self.output.write(self.writer.write(result, is_first, progress.entities))
+            progress.entities += len(result.document.entities)
         except InputError as error:
             logger.error("%s", error)
             progress.failures += 1
         progress.inputs += 1
-        progress.digest = entry.digest
-
-
-def _words_in(entry: _Ready) -> int:
-    return len(entry.item.document.words) if isinstance(entry.item, Resolved) else 0
+        progress.digest = digest
 
 
 def _with_digests(inputs: Iterable[Input | InputError]) -> Iterator[tuple[str, Input | InputError]]:

@@ -39,7 +39,7 @@ class Writer:
     key: Mapping[str, Document] | None = None
     losses: Losses = field(default_factory=Losses)
     _names: set[str] = field(default_factory=set)
-    _replaced_fields: set[str] = field(default_factory=set)
+    replaced_fields: set[str] = field(default_factory=set)
 
     def start(self) -> str:
         return html.page_start(self.title) if self.format == "html" else ""
@@ -60,7 +60,7 @@ class Writer:
 
     def write(self, resolved: Resolved, is_first: bool, entities_before: int) -> str:
         if self.format == "jsonl":
-            return json.dumps(self._row(resolved), ensure_ascii=False) + "\n"
+            return json.dumps(self.row(resolved), ensure_ascii=False) + "\n"
         if self.format in FORMATS:
             return "".join(f"{line}\n" for line in self._columns(resolved, entities_before))
         name, gap = resolved.document.key, "" if is_first else "\n"
@@ -88,7 +88,7 @@ class Writer:
         plain = self.losses.keep_plain_spans(resolved.document)
         return Located.of_document(plain, text if isinstance(text, str) else None)
 
-    def _row(self, resolved: Resolved) -> dict[str, Any]:
+    def row(self, resolved: Resolved) -> dict[str, Any]:
         located = self._locate(resolved)
         result = results.Document(located, resolved.singletons, self.language)
         added = result.to_dict()
@@ -97,9 +97,9 @@ class Writer:
             added["replacements"] = list(_with_new_offsets(result.replacements(**self.rewriting)))
         if resolved.located:
             row = {"doc_key": resolved.document.key, **resolved.fields}
-            for name in sorted(added.keys() & row.keys() - {"text"} - self._replaced_fields):
+            for name in sorted(added.keys() & row.keys() - {"text"} - self.replaced_fields):
                 logger.warning("%s: the input's field %r is replaced.", row["doc_key"], name)
-                self._replaced_fields.add(name)
+                self.replaced_fields.add(name)
             return row | added
         row = jsonlines.to_row(located.document)
         if row.get("text", result.text) != result.text:

@@ -12,6 +12,7 @@ from fairseq_coref import __version__
 from fairseq_coref.cli import (
     ceiling,
     convert,
+    distribute,
     export,
     label,
     links,
@@ -25,7 +26,20 @@ from fairseq_coref.cli import (
 from fairseq_coref.errors import InputError
 from fairseq_coref.render.terminal import printable
 
-_COMMANDS = (resolve, train, score, convert, label, pairs, links, export, prepare, merge, ceiling)
+_COMMANDS = (
+    resolve,
+    distribute,
+    train,
+    score,
+    convert,
+    label,
+    pairs,
+    links,
+    export,
+    prepare,
+    merge,
+    ceiling,
+)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

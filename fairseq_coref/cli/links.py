@@ -1,7 +1,6 @@
 """Turn Wikipedia dumps into data for pretraining. Run it again to resume."""
 
 import json
-import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from fairseq_coref.cli.options import positive
 from fairseq_coref.errors import InputError
 from fairseq_coref.formats import files_under
 from fairseq_coref.text.language import language_code
+from fairseq_coref.workers import usable_cores
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -51,7 +51,7 @@ def run(options: Namespace) -> None:
         min_articles=options.min_articles,
         with_body=options.body_mentions,
         language=language_code(options.language),
-        workers=options.workers or os.cpu_count() or 1,
+        workers=options.workers or usable_cores(),
     )
     lines = (f"{name:<14}{count:>12,}" for name, count in counts.items())
     print(json.dumps(counts) if options.json else "\n".join(lines))

@@ -72,6 +72,10 @@ def add_encoder(parser: Any) -> None:
     )
 
 
+def add_device(parser: Any) -> None:
+    parser.add_argument("--device", help="cpu, cuda or cuda:N (default: a GPU, where there is one)")
+
+
 def reader(options: Namespace) -> Reader:
     return partial(read_corpus, lenient=options.lenient, encoding=options.encoding)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fairseq_coref.cli.options import OUT_HELP, add_encoding
-from fairseq_coref.cli.prediction import add_model, load
+from fairseq_coref.cli.prediction import add_model, loader
 from fairseq_coref.errors import InputError
 from fairseq_coref.files import check_apart
 from fairseq_coref.formats import output_format, write_corpus
@@ -61,11 +61,8 @@ def _answer(benchmark: "Benchmark", options: Namespace) -> list[bool]:
 
     model = locate_model(options.model)
     # GAP's rules hide the two names from a resolver. EpecKorrefBin's give it the spans.
-    predictor = load(
-        options,
-        model,
-        not benchmark.is_gap and read_config(model).arch in ("pointer", "span_ranker"),
-    )
+    given = not benchmark.is_gap and read_config(model).arch in ("pointer", "span_ranker")
+    predictor = loader(options, model, given, options.threads)()
     answers, total = [], sum(len(passage.questions) for passage in benchmark.passages)
     with ProgressDisplay("judging") as display:
         for batch in in_batches(benchmark.passages, lambda passage: len(passage.located.offsets)):

@@ -2,15 +2,17 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from fairseq_coref.cli.options import add_encoder, add_reading
+from fairseq_coref.cli.options import add_device, add_encoder, add_reading, positive
 from fairseq_coref.errors import InputError
 from fairseq_coref.model_folder import weights_digest
 from fairseq_coref.model_location import DEFAULT_MODEL, MODEL_HELP
+from fairseq_coref.text.language import language_code
+from fairseq_coref.workers import usable_cores
 
 if TYPE_CHECKING:
     from fairseq_coref.batch.inputs import Input
@@ -26,28 +28,46 @@ def add_texts(parser: ArgumentParser, at_least: str) -> None:
         nargs=at_least,
         help="a .txt or .md file, jsonlines with 'text', a corpus, a folder, or - for stdin",
     )
-    parser.add_argument("--language", default="en", help="of raw text, as a code (default: en)")
+    add_language(parser)
     add_reading(parser)
+    parser.add_argument(
+        "--workers",
+        metavar="N",
+        type=positive,
+        default=1,
+        help="processes, each with a copy of the model (default: 1)",
+    )
+
+
+def add_language(parser: ArgumentParser) -> None:
+    parser.add_argument("--language", default="en", help="of raw text, as a code (default: en)")
 
 
 def add_model(parser: ArgumentParser) -> Any:
     model = parser.add_argument_group("model")
     model.add_argument("--model", default=DEFAULT_MODEL, help=f"{MODEL_HELP} (default: english)")
     model.add_argument("--scheme", help="annotation rules; english has ontonotes, gum and litbank")
-    model.add_argument("--full-precision", action="store_true", help="never use bfloat16")
+    model.add_argument("--full-precision", action="store_true", help="compute in float32 alone")
     add_encoder(model)
+    add_device(model)
+    model.add_argument("--threads", metavar="N", type=positive, help="of each process, on a CPU")
     return model
 
 
-def load(options: Namespace, model: Path, given_mentions: bool) -> "Predictor":
+def loader(
+    options: Namespace, model: Path, given_mentions: bool, threads: int | None
+) -> Callable[[], "Predictor"]:
     from fairseq_coref.prediction import load_predictor
 
-    return load_predictor(
+    return partial(
+        load_predictor,
         model,
         scheme=options.scheme,
         given_mentions=given_mentions,
         encoder=options.encoder,
         full_precision=options.full_precision,
+        device=options.device,
+        threads=threads,
     )
 
 
@@ -64,26 +84,27 @@ def run_job(
     from fairseq_coref.batch.job import Job
     from fairseq_coref.batch.meter import WordMeter
     from fairseq_coref.batch.output_file import open_output
+    from fairseq_coref.batch.resolving import BatchResolver
     from fairseq_coref.render.progress import ProgressDisplay
-    from fairseq_coref.text.raw import TextSplitter
 
+    workers = options.workers
+    threads = options.threads or (max(1, usable_cores() // workers) if workers > 1 else None)
+    load = loader(options, model, given_mentions, threads)
+    resolver = BatchResolver(load, language_code(options.language), given_mentions, singletons)
     record = {name: str(getattr(options, name)) for name in (*settings, "full_precision")}
     record["model"] = weights_digest(model) if options.out else ""
     with (
         open_output(options.out, record, options.resume) as output,
         ProgressDisplay("resolving") as display,
     ):
-        Job(
-            partial(load, options, model, given_mentions),
-            given_mentions,
-            singletons,
-            TextSplitter(options.language),
-            writer,
-            output,
-            WordMeter(display, shares_terminal=not options.out and sys.stdout.isatty()),
-        ).run(inputs)
+        shares_terminal = not options.out and sys.stdout.isatty()
+        meter = WordMeter(display, output.progress, shares_terminal)
+        Job(resolver, workers, writer, output, meter).run(inputs)
     writer.losses.warn(f"The {writer.format} format")
-    failures, total = output.progress.failures, output.progress.inputs
+    report_failures(output.progress.failures, output.progress.inputs)
+
+
+def report_failures(failures: int, total: int) -> None:
     if failures:
         rest = ", and the rest were written" if failures < total else ""
         raise InputError(f"{failures} of {total} document(s) failed{rest}.")

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import fields
 from pathlib import Path
 
-from fairseq_coref.cli.options import add_reading, add_subsets, positive, subsets
+from fairseq_coref.cli.options import add_device, add_reading, add_subsets, positive, subsets
 from fairseq_coref.cli.preparation import add_preparation, preparation
 from fairseq_coref.errors import InputError
 from fairseq_coref.model_folder import ARCHITECTURES
@@ -29,6 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=f"Hugging Face name or folder (default for pointer: {DEFAULT_ENCODER})",
     )
     parser.add_argument("--compact", action="store_true", help="store the weights as float16")
+    add_device(parser)
     add_reading(parser)
     pointer = parser.add_argument_group("pointer")
     pointer.add_argument(

@@ -2,17 +2,16 @@
 
 import json
 import logging
-import signal
 import sqlite3
-from collections import deque
 from collections.abc import Iterable, Iterator
-from multiprocessing.pool import AsyncResult, Pool
+from functools import partial
 from pathlib import Path
 
 from fairseq_coref.links.articles import Article, read_article
 from fairseq_coref.render.progress import ProgressDisplay
 from fairseq_coref.wikipedia.dumps import Page, read_pages
 from fairseq_coref.wikipedia.site import ARTICLE
+from fairseq_coref.workers import map_in_order
 
 logger = logging.getLogger(__name__)
 
@@ -41,31 +40,25 @@ class Collector:
     def add_dump(self, path: Path, language: str) -> None:
         """The caller commits, so that a killed run holds no part of a file."""
         size = path.stat().st_size
-        with (
-            Pool(self._workers, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool,
-            ProgressDisplay("reading") as display,
-        ):
+        parse = partial(read_article, all_sentences=self._all_sentences)
+        with ProgressDisplay("reading") as display:
 
             def report(position: int) -> None:
                 display.update(position, size, f"{self.pages:,} pages")
 
-            for article in self._parsed(read_pages(path, language, report), pool):
+            pages = self._without_redirects(read_pages(path, language, report))
+            for article in map_in_order(parse, pages, self._workers, _PAGES_IN_FLIGHT):
                 self._add_article(article)
 
-    def _parsed(self, pages: Iterable[Page], pool: Pool) -> Iterator[Article]:
-        """In order, with few pages held at once. `Pool.imap` would read the whole dump ahead."""
-        pending: deque[AsyncResult[Article]] = deque()
+    def _without_redirects(self, pages: Iterable[Page]) -> Iterator[Page]:
         for page in pages:
             self.pages += 1
             if page.redirect is None:
-                pending.append(pool.apply_async(read_article, (page, self._all_sentences)))
+                yield page
             else:
                 namespace, target = page.site.target(page.redirect)
                 row = page.title, target if namespace == ARTICLE else None
                 self._database.execute("INSERT OR IGNORE INTO redirects VALUES (?, ?)", row)
-            if len(pending) > _PAGES_IN_FLIGHT * self._workers:
-                yield pending.popleft().get()
-        yield from (result.get() for result in pending)
 
     def _add_article(self, article: Article) -> None:
         run, many = self._database.execute, self._database.executemany

@@ -1,5 +1,6 @@
 """Where a network runs, and what that hardware can do."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -20,6 +21,14 @@ def choose_device(name: str | None = None) -> torch.device:
     if name is not None and name not in known:
         raise InputError(f"there is no device {name!r} here. There is: {', '.join(known)}.")
     return torch.device(name or ("cuda" if "cuda" in known else "cpu"))
+
+
+def use_threads(threads: int | None) -> None:
+    """For the whole process. None leaves torch's choice, which OMP_NUM_THREADS sets."""
+    if threads and threads > (cores := os.cpu_count() or threads):
+        raise InputError(f"--threads can be at most {cores}, the number of cores here.")
+    if threads:
+        torch.set_num_threads(threads)
 
 
 def _has_avx512() -> bool:

@@ -38,7 +38,7 @@ class CorefConfig(FairseqDataclass):
         metadata={"help": "only link the data's own mentions, in training too"},
     )
     scheme: str = field(default="", metadata={"help": "pointer: annotation rules to predict by"})
-    full_precision: bool = field(default=False, metadata={"help": "never use bfloat16"})
+    full_precision: bool = field(default=False, metadata={"help": "compute in float32 alone"})
     as_given: bool = field(default=False, metadata={"help": "do not sample small corpora up"})
     train_subset: str = II("dataset.train_subset")
     valid_subset: str = II("dataset.valid_subset")

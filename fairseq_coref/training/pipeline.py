@@ -8,11 +8,13 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
+from fairseq_coref import fairseq_compat
 from fairseq_coref.document import Document
 from fairseq_coref.errors import InputError
 from fairseq_coref.files import whole_folder, write_lines
 from fairseq_coref.intake import check_size
 from fairseq_coref.model_folder import read_config
+from fairseq_coref.networks.devices import choose_device
 from fairseq_coref.prepared.encoding import Encoding
 from fairseq_coref.prepared.folder import PreparedData, prepare
 from fairseq_coref.prepared.splits import hold_out
@@ -51,7 +53,7 @@ def train(
     with open_run(out, identity) as run:
         if is_written(out):
             logger.info("This run has finished already, and its model is in %s.", out)
-            return _evaluate(out, subsets, request.given_mentions)
+            return _evaluate(out, subsets, request)
         plan = run.plan
         if plan is None:
             plan = plan_training(request, _prepare(request, subsets, schemes, run), run.checkpoints)
@@ -60,12 +62,12 @@ def train(
             logger.info("Resuming from the last checkpoint in %s.", run.checkpoints)
         print(shlex.join(plan.command), flush=True)
         if not run.record["trained"]:
-            _run_fairseq(run, plan)
+            _run_fairseq(run, plan, request.device)
             run.update(trained=True)
 
         with whole_folder(out) as draft:
             _export(run, draft, request.compact)
-            scores = _evaluate(draft, subsets, request.given_mentions)
+            scores = _evaluate(draft, subsets, request)
             shutil.copyfile(run.curve, draft / CURVE)
             card = card_lines(
                 read_config(draft),
@@ -81,6 +83,9 @@ def train(
 
 
 def check_input(request: Request, subsets: Subsets, schemes: Sequence[str]) -> None:
+    choose_device(request.device)
+    if fairseq_compat.is_one_of_torchrun():
+        raise InputError("train is one process. Give torchrun the fairseq-train line it prints.")
     request.preparation.check_schemes(schemes)
     for name, documents in subsets.items():
         annotated = {document.scheme for document in documents if document.entities}
@@ -116,15 +121,14 @@ def _import_plugins() -> None:
         import_module(f"fairseq_coref.{name}")
 
 
-def _run_fairseq(run: RunFolder, plan: Plan) -> None:
+def _run_fairseq(run: RunFolder, plan: Plan, device: str | None) -> None:
     """In this process, so that no trainer outlives a kill."""
     from fairseq_cli.train import cli_main
 
-    from fairseq_coref import fairseq_compat
-
+    command = [*plan.command, *fairseq_compat.select_device(choose_device(device))]
     _import_plugins()
     logger.info("fairseq's log is in %s.", run.log)
-    with monitored(run, plan), fairseq_compat.command_line(plan.command):
+    with monitored(run, plan), fairseq_compat.command_line(command):
         cli_main()
 
 
@@ -147,11 +151,11 @@ def _export(run: RunFolder, folder: Path, compact: bool) -> None:
         Tex2korFolder(model, task.data.encoding).save(folder)
 
 
-def _evaluate(folder: Path, subsets: Subsets, given: bool) -> dict[str, dict[str, Scores]]:
+def _evaluate(folder: Path, subsets: Subsets, request: Request) -> dict[str, dict[str, Scores]]:
     """Score the folder itself, so that the card reports what `resolve` will give."""
     from fairseq_coref.prediction import load_predictor
 
-    predictor = load_predictor(folder, given_mentions=given)
+    predictor = load_predictor(folder, given_mentions=request.given_mentions, device=request.device)
     return {
         name: score_by_scheme(documents, [predictor.predict([d])[0] for d in documents])
         for name, documents in subsets.items()

@@ -34,6 +34,7 @@ class Request:
     epochs: int | None = None
     folds: int | None = None
     compact: bool = False
+    device: str | None = None
     fairseq_flags: tuple[str, ...] = ()
     preparation: Preparation = field(default_factory=Preparation)
 
@@ -67,7 +68,8 @@ class Request:
                 words = [[word[:3] for word in sentence] for sentence in document.sentences]
                 data.update(json.dumps([name, document.scheme, words, document.entities]).encode())
         identity = json.loads(json.dumps(self.chosen()))
-        identity.pop("compact", None)  # only storing the result depends on it
+        for name in "compact", "device":  # what is learned does not depend on them
+            identity.pop(name, None)
         if self.init:
             identity["init"] = weights_digest(Path(self.init))
         return identity | {"data": data.hexdigest()}

@@ -1,0 +1,1 @@
+"""Resolve a large collection on a Ray cluster."""
