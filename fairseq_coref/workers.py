@@ -50,7 +50,7 @@ def map_in_order(
 
 
 def _start(function: Callable[[Any], Any]) -> None:
-    global _function  # noqa: PLW0603
+    global _function
     _function = function
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # the parent reports it
     logging.basicConfig(level=logging.WARNING, format="warning: %(message)s")

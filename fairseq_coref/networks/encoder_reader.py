@@ -11,9 +11,9 @@ from torch.nn.utils.rnn import pad_sequence
 from fairseq_coref.document import Document
 from fairseq_coref.model_folder import ENCODER
 from fairseq_coref.networks.devices import in_bf16
+from fairseq_coref.networks.frozen_layers import FrozenMemory
 from fairseq_coref.networks.inputs import CUE_KINDS, Segment, split_into_segments
 from fairseq_coref.networks.pretrained import Pretrained
-from fairseq_coref.networks.trainable_parts import FrozenMemory
 
 # Subwords in a batch, padding included. A CPU is as fast on one full segment as on many.
 _CPU_SUBWORDS, _GPU_SUBWORDS = 512, 8192

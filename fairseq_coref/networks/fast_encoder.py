@@ -40,10 +40,10 @@ class FastEncoder(nn.Module):
         length, random = min(_SAMPLE_SUBWORDS, len(positions)), torch.Generator().manual_seed(0)
         subwords = torch.randint(len(self._words), (1, length), generator=random)
         sample = self._embed(self._look_up(subwords))
-        self._layers = []
+        self.layers = []
         for number in range(config["num_hidden_layers"]):
-            self._layers.append(_Layer(weights, f"encoder.layer.{number}", self.config))
-            sample = self._layers[-1](sample, None)
+            self.layers.append(_Layer(weights, f"encoder.layer.{number}", self.config))
+            sample = self.layers[-1](sample, None)
 
     def get_input_embeddings(self) -> Callable[[Tensor], Tensor]:
         return self._look_up
@@ -57,7 +57,7 @@ class FastEncoder(nn.Module):
     def forward(self, inputs_embeds: Tensor, attention_mask: Tensor, **_: Any) -> Any:
         states = [self._embed(inputs_embeds)]
         mask = None if attention_mask.all() else attention_mask.log()[:, None, None]
-        for layer in self._layers:
+        for layer in self.layers:
             states.append(layer(states[-1], mask))
         return SimpleNamespace(hidden_states=states)
 

@@ -1,18 +1,16 @@
-"""Choose what learns in a pretrained encoder, and skip the work of what does not."""
+"""Choose what learns in a pretrained encoder."""
 
-from collections.abc import Callable, Hashable, Mapping
-from functools import partial
+from collections.abc import Mapping
 from typing import Any
 
 from torch import Tensor, nn
 
 from fairseq_coref.errors import InputError
 
-_MEMORY_BYTES = 2 * 2**30
 _ADAPTER_SCALE = 2
 
 
-def _layers(transformer: Any) -> nn.ModuleList:
+def layers_of(transformer: Any) -> nn.ModuleList:
     depth = transformer.config.num_hidden_layers
     for module in transformer.modules():
         if isinstance(module, nn.ModuleList) and len(module) == depth:
@@ -29,7 +27,7 @@ def choose_trainable(transformer: Any, frozen_layers: int, adapter_rank: int) ->
     transformer.get_input_embeddings().requires_grad_(False)
     if not frozen_layers and not adapter_rank:
         return
-    layers = _layers(transformer)
+    layers = layers_of(transformer)
     if frozen_layers >= len(layers):
         raise InputError(f"--frozen-layers must be below {len(layers)}, the encoder's depth.")
     upper = set(layers[frozen_layers:].modules())
@@ -64,23 +62,3 @@ def folded_linear(weights: Mapping[str, Tensor], name: str) -> tuple[Tensor, Ten
         down, up = (weights[f"{name}.lora_{part}.default.weight"].float() for part in "AB")
         weight = weight.addmm(up, down, alpha=_ADAPTER_SCALE)
     return weight, weights[f"{base}.bias"].float()
-
-
-class FrozenMemory:
-    """Runs the frozen layers once for each `key`, while memory lasts, rather than every epoch."""
-
-    def __init__(self, transformer: Any, frozen_layers: int) -> None:
-        self.key: Hashable = None
-        self._outputs: dict[Hashable, Tensor] = {}
-        self._room = _MEMORY_BYTES
-        for number, layer in enumerate(_layers(transformer)[:frozen_layers], 1):
-            layer.forward = partial(self._run, layer.forward, number == frozen_layers)
-
-    def _run(self, forward: Callable[..., Any], is_last: bool, *args: Any, **kwargs: Any) -> Any:
-        if self.key in self._outputs:
-            return self._outputs[self.key]
-        output = forward(*args, **kwargs)
-        if is_last and self.key and isinstance(output, Tensor) and output.nbytes <= self._room:
-            self._outputs[self.key] = output
-            self._room -= output.nbytes
-        return output

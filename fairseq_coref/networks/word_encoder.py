@@ -6,10 +6,11 @@ import torch
 from torch import Tensor, nn
 
 from fairseq_coref.networks.encoder_reader import EncoderReader, Reading, zero_embedding
+from fairseq_coref.networks.frozen_layers import FrozenMemory
 from fairseq_coref.networks.inputs import CUE_KINDS
 from fairseq_coref.networks.pretrained import Pretrained
 from fairseq_coref.networks.settings import PointerSettings
-from fairseq_coref.networks.trainable_parts import FrozenMemory, choose_trainable
+from fairseq_coref.networks.trainable_parts import choose_trainable
 
 
 class WordEncoder(EncoderReader):
@@ -29,8 +30,9 @@ class WordEncoder(EncoderReader):
 
     def remember_frozen_layers(self) -> None:
         """For training, which reads the same texts again and again."""
-        if self._frozen_layers:
-            self._memory = FrozenMemory(self.transformer, self._frozen_layers)
+        if self._frozen_layers and not self._memory:
+            exact = not self.mixed_precision
+            self._memory = FrozenMemory(self.transformer, self._frozen_layers, exact)
 
     def forward(self, readings: Iterable[Reading], scheme: int) -> Tensor:
         """[words, word_size]"""

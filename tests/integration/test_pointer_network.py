@@ -86,6 +86,7 @@ def test_distances_stop_at_what_training_saw(encoder):
 
 def test_frozen_layers_run_once_and_give_the_same_vectors(encoder):
     network = small_network(encoder, frozen_layers=1).eval()
+    network.set_precision(full=True)
     expected, calls = network.encode(STORY), []
     network.encoder.transformer.encoder.layer[0].output.register_forward_hook(
         lambda *_: calls.append(1)
@@ -93,6 +94,18 @@ def test_frozen_layers_run_once_and_give_the_same_vectors(encoder):
     network.encoder.remember_frozen_layers()
     assert all(torch.equal(network.encode(STORY), expected) for _ in range(3))
     assert len(calls) == 1
+
+
+def test_frozen_layers_in_8_bits_give_nearly_the_same_vectors_with_or_without_padding(encoder):
+    network = small_network(encoder, frozen_layers=1).eval()
+    documents = [STORY, document("Ana met her cousin .", "(1) _ (2|(1) 2) _")]
+
+    def words():
+        return torch.cat([r.words for read in network.encoder.read_many(documents) for r in read])
+
+    expected = words()
+    network.encoder.remember_frozen_layers()
+    assert torch.cosine_similarity(words(), expected).min() > 0.99
 
 
 def test_it_learns_in_mixed_precision_too(encoder, monkeypatch):
