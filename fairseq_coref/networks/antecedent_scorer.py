@@ -5,6 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from fairseq_coref.networks.devices import rows_at_once
 from fairseq_coref.networks.mentions import Mentions
 from fairseq_coref.networks.pair_features import CATEGORIES, MEASURES, PairFeatures
 from fairseq_coref.networks.pair_network import PairNetwork
@@ -57,13 +58,15 @@ class AntecedentScorer(PairNetwork):
         kept, best = coarse.topk(min(self.top, len(pool.index)))
         rows = torch.arange(len(best), device=best.device)[:, None]
         one_hot = kept.new_zeros(*best.shape, CATEGORIES).scatter_(-1, categories[rows, best], 1.0)
-        other_term, other_factor = nn.functional.embedding(best, other).chunk(2, -1)
-        fine = self.score_pairs(
-            own_term[:, None] + other_term,
-            own_factor[:, None] * other_factor,
-            torch.cat([one_hot, measures[rows, best]], -1),
-        )
-        return AntecedentScores(coarse, best, kept + fine)
+        features = torch.cat([one_hot, measures[rows, best]], -1)
+        at_once = rows_at_once(best, best.shape[1])
+        blocks = (part.split(at_once) for part in (own_term, own_factor, best, features))
+        fine = []
+        for term, factor, chosen, known in zip(*blocks, strict=True):
+            other_term, other_factor = nn.functional.embedding(chosen, other).chunk(2, -1)
+            terms, product = term[:, None] + other_term, factor[:, None] * other_factor
+            fine.append(self.score_pairs(terms, product, known))
+        return AntecedentScores(coarse, best, kept + torch.cat(fine))
 
     def score_across(self, later: Tensor, earlier: Tensor) -> Tensor:
         """Row by row, from the mentions' vectors alone."""

@@ -11,6 +11,7 @@ from fairseq_coref.errors import InputError
 
 # cuDNN's attention is planned anew for each length of text.
 _GPU_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+_CACHED_VECTORS = 512
 
 
 def choose_device(name: str | None = None) -> torch.device:
@@ -29,6 +30,13 @@ def use_threads(threads: int | None) -> None:
         raise InputError(f"--threads can be at most {cores}, the number of cores here.")
     if threads:
         torch.set_num_threads(threads)
+
+
+def rows_at_once(rows: torch.Tensor, vectors_each: int = 1) -> int:
+    """A CPU predicts quickest in blocks that stay in its cache. Otherwise, all of them."""
+    if rows.is_cpu and not torch.is_grad_enabled():
+        return max(1, _CACHED_VECTORS // vectors_each)
+    return len(rows)
 
 
 def _has_avx512() -> bool:

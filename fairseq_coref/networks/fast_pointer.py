@@ -12,6 +12,7 @@ from fairseq_coref.model_folder import WEIGHTS, read_settings
 from fairseq_coref.networks.devices import has_int8
 from fairseq_coref.networks.encoder_files import EncoderFiles
 from fairseq_coref.networks.fast_encoder import FastEncoder, is_supported
+from fairseq_coref.networks.int8 import use_int8
 from fairseq_coref.networks.pointer import PointerNetwork
 from fairseq_coref.networks.pointer_folder import IN_ENCODER, load_pointer
 from fairseq_coref.networks.pretrained import Pretrained
@@ -32,8 +33,10 @@ def load_for_prediction(
             network.encoder.transformer = FastEncoder(config, transformer.state_dict())
         else:
             fold_adapters(transformer)
-    # An encoder in 8 bits sees to its own precision.
-    network.set_precision(full_precision or isinstance(network.encoder.transformer, FastEncoder))
+    network.set_precision(full_precision)
+    if isinstance(network.encoder.transformer, FastEncoder):
+        network.set_precision(full=True)  # it sees to its own
+        use_int8(network)
     return network
 
 

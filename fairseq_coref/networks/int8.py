@@ -1,10 +1,11 @@
 """A linear layer that multiplies 8-bit integers, for prediction on a CPU."""
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from fairseq_coref.networks.devices import has_vnni
 
+_SMALLEST_SIDE = 128
 _ZERO = 128  # of the inputs. oneDNN has quick kernels only for unsigned ones.
 
 
@@ -43,6 +44,28 @@ class Int8Linear:
             unsigned, 1.0, _ZERO, self._weight, self._scales, self._zeros, *plain
         )
         return torch.addcmul(self._bias, product, scales, out=product)
+
+
+class _Int8Module(nn.Module):
+    def __init__(self, layer: nn.Linear) -> None:
+        super().__init__()
+        bias = torch.zeros(layer.out_features) if layer.bias is None else layer.bias.detach()
+        self._product = Int8Linear(layer.weight.detach(), bias, levels=False)
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        rows = inputs.flatten(0, -2)
+        # A kernel is compiled for each number of rows, which costs more than a short text does.
+        spare = -len(rows) % max(16, 2 ** len(rows).bit_length() // 8)
+        product = self._product(nn.functional.pad(rows, (0, 0, 0, spare)) if spare else rows)
+        return product[: len(rows)].unflatten(0, inputs.shape[:-1])
+
+
+def use_int8(network: nn.Module) -> None:
+    """Replace the linear layers that are large enough to gain by it."""
+    for module in list(network.modules()):
+        for name, layer in module.named_children():
+            if isinstance(layer, nn.Linear) and min(layer.weight.shape) >= _SMALLEST_SIDE:
+                setattr(module, name, _Int8Module(layer))
 
 
 def _rounded(rows: Tensor, largest: int) -> tuple[Tensor, Tensor]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import torch
 from torch import Tensor, nn
 
+from fairseq_coref.networks.devices import rows_at_once
 from fairseq_coref.networks.settings import PointerSettings
 
 _STARTS_AT_ONCE = 2048
@@ -42,11 +43,23 @@ class MentionFinder(nn.Module):
         start_terms, start_factors = self.start(as_start).chunk(2, -1)
         end_terms, end_factors = self.end(as_end).chunk(2, -1)
         sums = nn.functional.pad(self.inside(words).cumsum(0), (0, 0, 1, 0))
-        mean = (sums.index_select(0, end + 1) - sums.index_select(0, start)) / (extent[:, None] + 1)
-        hidden = start_terms.index_select(0, start) + end_terms.index_select(0, end)
-        hidden = nn.functional.gelu(hidden + mean + self.width(extent))  # [spans, hidden]
-        affinity = (start_factors @ end_factors.T)[start, end] / hidden.shape[-1] ** 0.5
-        return spans, self.score(hidden)[:, 0] + affinity
+        affinity = (start_factors @ end_factors.T)[start, end] / sums.shape[-1] ** 0.5
+
+        # A span is a weighted sum of five rows of one table: its mean, its ends and its width.
+        table = torch.cat([sums, start_terms, end_terms, self.width.weight])
+        rows = torch.stack([end + 1, start, start, end, extent], 1)
+        rows += rows.new_tensor(
+            [0, 0, len(sums), len(sums) + len(words), len(table) - self.max_width]
+        )
+        share = 1 / (extent + 1)
+        weights = nn.functional.pad(torch.stack([share, -share], 1), (0, 3), value=1)
+        at_once = rows_at_once(rows)
+        hidden = (
+            nn.functional.embedding_bag(own, table, mode="sum", per_sample_weights=weight)
+            for own, weight in zip(rows.split(at_once), weights.split(at_once), strict=True)
+        )
+        logits = torch.cat([self.score(nn.functional.gelu(part))[:, 0] for part in hidden])
+        return spans, logits + affinity
 
 
 def spans_in_sentences(sentence: Tensor, starts: int, width: int) -> Tensor:

@@ -13,6 +13,7 @@ from fairseq_coref.networks.settings import PointerSettings
 
 _MAX_WORDS = 24  # of a mention that are compared and attended to; its ends always count
 _WIDTH_BUCKETS = 12
+_MENTIONS_AT_ONCE = 512
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,11 @@ class Mentions:
     positions: Tensor  # [mentions, _MAX_WORDS], the last word repeated as padding
     headness: Tensor  # [mentions, _MAX_WORDS], attention over those words; 0 on padding
     facts: WordFacts
+
+    def __getitem__(self, rows: Tensor) -> "Mentions":
+        columns = self.index, self.spans, self.vectors, self.positions, self.headness
+        index, spans, vectors, positions, headness = (own.index_select(0, rows) for own in columns)
+        return Mentions(index, spans, vectors, positions, headness, self.facts)
 
 
 class MentionEncoder(nn.Module):
@@ -40,8 +46,11 @@ class MentionEncoder(nn.Module):
         )
         self.norm = nn.LayerNorm(size)
 
-    def forward(self, words: Tensor, facts: WordFacts, spans: Tensor, index: Tensor) -> Mentions:
-        return Mentions(index, spans, *self.represent(words, spans), facts)
+    def forward(self, words: Tensor, facts: WordFacts, spans: Tensor) -> Mentions:
+        blocks = [self.represent(words, block) for block in spans.split(_MENTIONS_AT_ONCE)]
+        vectors, positions, headness = map(torch.cat, zip(*blocks, strict=True))
+        index = torch.arange(len(spans), device=spans.device)
+        return Mentions(index, spans, vectors, positions, headness, facts)
 
     def represent(self, words: Tensor, spans: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The vectors, positions and headness of `Mentions`."""

@@ -103,9 +103,9 @@ class PointerNetwork(nn.Module):
         if not entity_of:
             return words.new_zeros(())
         ordered = sorted(entity_of, key=lambda span: (span[0], -span[1]))
-        index = torch.arange(len(ordered), device=words.device)
+        mentions = self.mentions(words, facts, facts.form.new_tensor(ordered))
+        index = mentions.index
         entity = index.new_tensor([entity_of[span] for span in ordered])
-        mentions = self.mentions(words, facts, index.new_tensor(ordered), index)
         scores = self.scorer(mentions, mentions)
         corefer = (entity[:, None] == entity) & (entity >= 0) & (index[:, None] > index)
         fine = marginal_loss(scores.fine, corefer.gather(1, scores.best))
@@ -154,13 +154,16 @@ class PointerNetwork(nn.Module):
         return sorted((Mention(start, end) for start, end in chosen), key=reading_order)
 
     def _link(self, words: Tensor, facts: WordFacts, found: Sequence[Mention]) -> Linker:
+        if not found:
+            return Linker([])
         forms = facts.form.tolist()
         spans = facts.form.new_tensor([(mention.start, mention.end) for mention in found])
         linker = Linker([tuple(forms[mention.start : mention.end + 1]) for mention in found])
+        mentions = self.mentions(words, facts, spans)
         for first in range(0, len(found), BLOCK):
             block = range(first, min(first + BLOCK, len(found)))
             own, pool = spans.new_tensor(block), spans.new_tensor(linker.candidates(block))
-            scores = self.scorer(*(self.mentions(words, facts, spans[i], i) for i in (own, pool)))
+            scores = self.scorer(mentions[own], mentions[pool])
             probabilities = nn.functional.pad(scores.fine, (1, 0)).softmax(1).tolist()
             for antecedents, (new, *old) in zip(
                 pool[scores.best].tolist(), probabilities, strict=True
