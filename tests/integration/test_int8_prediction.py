@@ -1,0 +1,114 @@
+"""The quick path on a CPU must give what the plain one gives."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+import torch
+from torch import nn
+
+from fairseq_coref.document import Document, Word
+from fairseq_coref.errors import InputError
+from fairseq_coref.networks.devices import has_int8
+from fairseq_coref.networks.encoder_files import _CHECKED, EncoderFiles
+from fairseq_coref.networks.fast_encoder import FastEncoder
+from fairseq_coref.networks.fast_pointer import load_for_prediction
+from fairseq_coref.networks.inputs import split_into_segments
+from fairseq_coref.networks.int8 import Int8Linear, use_int8
+from fairseq_coref.networks.pointer_folder import new_pointer, save_pointer
+from fairseq_coref.networks.pretrained import load_pretrained
+from fairseq_coref.networks.settings import PointerSettings
+from tests.documents import AWKWARD_WORDS, document
+from tests.places import ROOT
+from tests.tiny_encoders import FAMILIES, make_encoder
+
+pytestmark = pytest.mark.skipif(not has_int8(), reason="this processor has no 8-bit kernels")
+
+
+def error(found, expected):
+    return float((found - expected).norm() / expected.norm())
+
+
+def test_one_large_channel_does_not_drown_the_others():
+    torch.manual_seed(0)
+    weight, bias, inputs = torch.randn(16, 64), torch.randn(16), torch.randn(40, 64)
+    inputs[:, 0], weight[:, 0] = 200 + 50 * inputs[:, 0], weight[:, 0] / 100
+    expected = inputs @ weight.T + bias
+    assert error(Int8Linear(weight, bias, levels=True)(inputs), expected) < 0.03
+    assert error(Int8Linear(weight, bias, levels=False)(inputs), expected) > 0.1
+
+
+@torch.no_grad()
+def test_a_row_does_not_depend_on_the_others():
+    torch.manual_seed(0)
+    network, inputs = nn.Sequential(nn.Linear(128, 128, bias=False)), torch.randn(3, 7, 128)
+    inputs[0, 0] = 0
+    expected = network(inputs)
+    use_int8(network)
+    assert 0 < error(network(inputs), expected) < 0.03
+    assert torch.equal(network(inputs)[1:2, 2:3], network(inputs[1:2, 2:3]))
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("rank", [0, 2])
+@torch.no_grad()
+def test_each_family_gives_nearly_the_same_vectors(family, rank, tmp_path):
+    encoder = make_encoder(family, tmp_path / "encoder")
+    network = new_pointer(PointerSettings(str(encoder), adapter_rank=rank))
+    for weight in network.encoder.transformer.parameters():
+        if weight.dim() == 2:  # as they start, adapters are zero and attention is even
+            weight.normal_(std=0.2)
+    save_pointer(network, tmp_path / "model")
+    quick, plain = (
+        load_for_prediction(tmp_path / "model", None, torch.device("cpu"), full)
+        for full in (False, True)
+    )
+    assert isinstance(quick.encoder.transformer, FastEncoder) == (family != "modernbert")
+    texts = [document("Ana met her cousin . / He liked her .", ""), document("She left .", "")]
+    for text, readings in zip(texts, quick.encoder.read_many(texts), strict=True):
+        assert error(quick.encode(text, readings), plain.encode(text)) < 0.08
+
+
+@pytest.mark.parametrize("name", _CHECKED)
+def test_a_tokenizer_read_directly_gives_the_subwords_of_transformers(name, tmp_path):
+    try:
+        pretrained = load_pretrained(name, weights=False)
+    except InputError:
+        pytest.skip(f"{name} is neither cached nor within reach")
+    words = [
+        *AWKWARD_WORDS,
+        "",
+        "Marie",
+        "ÉCOLE",
+        "ｆｕｌｌ",
+        "½",
+        "don't",
+        "<mask>",
+        "[SEP]",
+        "a  b",
+    ]
+    text = Document("text", (tuple(Word(word, "Dr Ana") for word in words),))
+    direct = EncoderFiles.of_model(tmp_path, name, pretrained.revision).tokenizer()
+    found, expected = (
+        [segment.subwords.tolist() for segment in split_into_segments(text, tokenizer, 512)]
+        for tokenizer in (direct, pretrained.tokenizer)
+    )
+    assert found == expected
+
+
+@pytest.mark.parametrize("processor", ["this one", "plain"])
+def test_the_bundled_model_needs_neither_transformers_nor_fairseq(english, processor):
+    program = """
+import sys
+from fairseq_coref import Resolver
+print(Resolver.load(device="cpu")("Marie lost her keys. She found them later.").resolved_text())
+print(sorted({"transformers", "fairseq"} & set(sys.modules)))
+"""
+    plain = {"ATEN_CPU_CAPABILITY": "avx2", "ONEDNN_MAX_CPU_ISA": "AVX2"}
+    environment = os.environ | (plain if processor == "plain" else {})
+    output = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, env=environment)
+    assert output.decode().splitlines() == [
+        english("Marie lost her keys. She found them later.").resolved_text(),
+        "[]",
+    ]
