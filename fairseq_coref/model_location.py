@@ -8,7 +8,7 @@ from fairseq_coref.hub import without_telemetry
 from fairseq_coref.model_folder import CONFIG, WEIGHTS, read_config
 
 DEFAULT_MODEL = "english"
-MODEL_HELP = "english, rules, a folder, or a hub name"
+MODEL_HELP = "english, english-fast, multilingual, rules, a folder, or a hub name"
 
 _BUNDLED = Path(__file__).parent / "bundled"
 _FILES = [

@@ -53,7 +53,9 @@ class AntecedentScorer(PairNetwork):
         coarse = coarse + by_category.gather(1, categories.flatten(1)).view_as(categories).sum(-1)
         coarse = coarse + (measures @ by_measure[:, :, None])[..., 0]
         # A mention may point only backwards, so that chains cannot loop.
-        coarse = coarse.masked_fill(mentions.index[:, None] <= pool.index, IMPOSSIBLE)
+        barred = mentions.index[:, None] <= pool.index
+        document, other_document = (own.facts.document[own.spans[:, 0]] for own in (mentions, pool))
+        coarse = coarse.masked_fill(barred | (document[:, None] != other_document), IMPOSSIBLE)
 
         kept, best = coarse.topk(min(self.top, len(pool.index)))
         rows = torch.arange(len(best), device=best.device)[:, None]

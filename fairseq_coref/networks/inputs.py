@@ -28,8 +28,9 @@ class Segment:
 
 @dataclass(frozen=True)
 class WordFacts:
-    """One value per word. Forms, stems and speakers are numbered within the document."""
+    """One value per word, of documents end to end. All but the last are numbers for things."""
 
+    document: Tensor
     sentence: Tensor
     form: Tensor
     stem: Tensor
@@ -37,15 +38,17 @@ class WordFacts:
     quotes_before: Tensor
 
 
-def word_facts(document: Document, device: torch.device) -> WordFacts:
-    forms = [normalize(word.text).casefold() for word in document.words]
-    cues = list(read_cues(document))
+def word_facts(documents: Sequence[Document], device: torch.device) -> WordFacts:
+    words = [word for document in documents for word in document.words]
+    forms = [normalize(word.text).casefold() for word in words]
+    cues = [(number, cue) for number, own in enumerate(documents) for cue in read_cues(own)]
     columns = (
-        [cue.sentence for cue in cues],
+        [number for number, _ in cues],
+        _numbered((number, cue.sentence) for number, cue in cues),
         _numbered(forms),
         _numbered(form[:_STEM_LENGTH] for form in forms),
-        _numbered(word.speaker for word in document.words),
-        [cue.quotes_before for cue in cues],
+        _numbered(word.speaker for word in words),
+        [cue.quotes_before for _, cue in cues],
     )
     return WordFacts(*(torch.tensor(column, device=device) for column in columns))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import accumulate, chain
 
 import torch
 from torch import Tensor, nn
@@ -74,7 +75,7 @@ class PointerNetwork(nn.Module):
         self, document: Document, words: Tensor, given_mentions: bool = False
     ) -> TrainingLoss:
         """The summed losses on an annotated passage, from its `encode`d words."""
-        facts = word_facts(document, words.device)
+        facts = word_facts([document], words.device)
         entity_of = {
             (mention.start, mention.end): number
             for number, entity in enumerate(document.entities)
@@ -114,7 +115,8 @@ class PointerNetwork(nn.Module):
     def score_across(self, later: Sequence[Document], earlier: Sequence[Document]) -> Tensor:
         """The antecedent score alone, for the one mention of each of two texts."""
         documents = [*later, *earlier]
-        words = list(map(self.encode, documents, self.encoder.read_many(documents)))
+        joined = self.encode(documents[0], chain(*self.encoder.read_many(documents)))
+        words = joined.split([len(document.words) for document in documents])
         vectors, _, _ = self.mentions.represent(*joined_mentions(documents, words))
         return self.scorer.score_across(*vectors.chunk(2))
 
@@ -133,16 +135,28 @@ class PointerNetwork(nn.Module):
         if not document.words:
             return ()
         words = self.encode(document) if words is None else words
-        facts = word_facts(document, words.device)
-        threshold = self._mention_threshold(document.scheme)
-        found = document.mentions if given_mentions else self._find(words, facts, threshold)
-        linker = self._link(words, facts, found)
-        keep_singletons = given_mentions or all_singletons or self.has_singletons(document.scheme)
-        return in_order(
-            [found[i]._replace(confidence=linker.confidences[i]) for i in entity]
-            for entity in linker.entities
-            if keep_singletons or len(entity) > 1
-        )
+        return self.predict_together([document], words, given_mentions, all_singletons)[0]
+
+    def predict_together(
+        self, documents: Sequence[Document], words: Tensor, given: bool, all_singletons: bool
+    ) -> list[tuple[Entity, ...]]:
+        """As `predict`, for documents of one scheme whose `words` are end to end."""
+        facts, scheme = word_facts(documents, words.device), documents[0].scheme
+        offsets = list(accumulate((len(d.words) for d in documents[:-1]), initial=0))
+        if given:
+            placed = zip(documents, offsets, strict=True)
+            found = [mention.shifted(offset) for d, offset in placed for mention in d.mentions]
+        else:
+            found = self._find(words, facts, self._mention_threshold(scheme))
+        linker, owners = self._link(words, facts, found), facts.document.tolist()
+        keep_singletons = given or all_singletons or self.has_singletons(scheme)
+        entities: list[list[list[Mention]]] = [[] for _ in documents]
+        for entity in linker.entities:
+            if keep_singletons or len(entity) > 1:
+                owner = owners[found[entity[0]].start]
+                judged = (found[i]._replace(confidence=linker.confidences[i]) for i in entity)
+                entities[owner].append([mention.shifted(-offsets[owner]) for mention in judged])
+        return [in_order(own) for own in entities]
 
     def _find(self, words: Tensor, facts: WordFacts, threshold: float) -> list[Mention]:
         likely = [

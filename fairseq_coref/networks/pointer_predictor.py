@@ -2,12 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, groupby
 
 import torch
 
 from fairseq_coref.document import Document
+from fairseq_coref.intake import in_batches
 from fairseq_coref.networks.encoder_reader import Reading
 from fairseq_coref.networks.pointer import PointerNetwork
+
+_WORDS_TOGETHER = 400
 
 
 class PointerPredictor:
@@ -26,13 +30,23 @@ class PointerPredictor:
         all_singletons: bool = False,
         on_words: Callable[[int], None] = lambda _: None,
     ) -> list[Document]:
-        network, resolved = self._network, []
-        for document, readings in zip(batch, network.encoder.read_many(batch), strict=True):
-            ruled = replace(document, scheme=self.scheme or document.scheme)
-            words = network.encode(ruled, _reported(readings, on_words)) if ruled.words else None
-            entities = network.predict(ruled, self.given_mentions, words, all_singletons)
-            resolved.append(document.with_entities(entities))
-        return resolved
+        network, entities = self._network, {}
+        ruled = [replace(document, scheme=self.scheme or document.scheme) for document in batch]
+        readings = network.encoder.read_many(batch)
+        for group in _groups(ruled):
+            documents = [ruled[index] for index in group]
+            joined = chain.from_iterable(readings[index] for index in group)
+            words = network.encode(documents[0], _reported(joined, on_words))
+            found = network.predict_together(documents, words, self.given_mentions, all_singletons)
+            entities.update(zip(group, found, strict=True))
+        return [document.with_entities(entities.get(i, ())) for i, document in enumerate(batch)]
+
+
+def _groups(documents: Sequence[Document]) -> Iterator[list[int]]:
+    """Short texts go through the heads together, since a call costs more than their words do."""
+    with_words = (index for index, document in enumerate(documents) if document.words)
+    for _, alike in groupby(with_words, lambda index: documents[index].scheme):
+        yield from in_batches(alike, lambda index: len(documents[index].words), _WORDS_TOGETHER)
 
 
 def _reported(readings: Iterable[Reading], on_words: Callable[[int], None]) -> Iterator[Reading]:

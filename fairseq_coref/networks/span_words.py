@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_sequence, pad_packed_sequence
 
 from fairseq_coref.document import MASK, Document
+from fairseq_coref.networks.bilstm import run_bilstm
 from fairseq_coref.networks.encoder_reader import EncoderReader
 from fairseq_coref.networks.pretrained import Pretrained
 from fairseq_coref.networks.settings import SpanRankerSettings
@@ -64,16 +64,9 @@ class SpanWords(nn.Module):
             frozen = torch.cat([reading.words for own in readings for reading in own])
             inputs = torch.cat([inputs, 0.3 * frozen], -1)
         inputs = self.input_dropout(inputs)
-        words = torch.cat([self.dropout(self._in_context(inputs.split(sizes))), inputs], -1)
+        context = torch.cat(run_bilstm(self.context, inputs.split(sizes)))
+        words = torch.cat([self.dropout(context), inputs], -1)
         return list(words.split([len(document.words) for document in documents]))
-
-    def _in_context(self, chunks: Sequence[Tensor]) -> Tensor:
-        """Sentences are quicker side by side. Long passages have a quicker kernel one by one."""
-        if max(map(len, chunks)) > _WORDS_AT_ONCE // 3:
-            return torch.cat([self.context(chunk)[0] for chunk in chunks])
-        packed = pack_sequence(list(chunks), enforce_sorted=False)
-        padded, lengths = pad_packed_sequence(self.context(packed)[0], batch_first=True)
-        return padded[torch.arange(padded.shape[1]) < lengths[:, None]]
 
     def _embed(self, texts: Sequence[str]) -> Tensor:
         """An unknown word has a vector of zeros, and a mask no characters either."""

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import torch
 from torch import Tensor, nn
 
+from fairseq_coref.networks.bilstm import run_bilstm
 from fairseq_coref.networks.encoder_reader import EncoderReader, Reading, zero_embedding
 from fairseq_coref.networks.frozen_layers import FrozenMemory
 from fairseq_coref.networks.inputs import CUE_KINDS
@@ -36,9 +37,9 @@ class WordEncoder(EncoderReader):
 
     def forward(self, readings: Iterable[Reading], scheme: int) -> Tensor:
         """[words, word_size]"""
-        vectors = []
-        for reading in readings:
-            words = self.project(self.dropout(reading.words))
-            words = words + self.output_cues(reading.cues) + self.schemes.weight[scheme]
-            vectors.append(self.norm(words + self.context(words)[0]))
-        return torch.cat(vectors)
+        segments = [
+            self.project(self.dropout(words)) + self.output_cues(cues) + self.schemes.weight[scheme]
+            for words, cues in readings
+        ]
+        in_context = zip(segments, run_bilstm(self.context, segments), strict=True)
+        return torch.cat([self.norm(words + context) for words, context in in_context])

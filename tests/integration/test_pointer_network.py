@@ -7,6 +7,7 @@ from safetensors.torch import load_file
 from fairseq_coref.document import Document, Word
 from fairseq_coref.networks import devices
 from fairseq_coref.networks.pointer_folder import load_pointer, new_pointer, save_pointer
+from fairseq_coref.networks.pointer_predictor import PointerPredictor
 from fairseq_coref.networks.settings import PointerSettings
 from tests.documents import AWKWARD_WORDS, document, spans
 from tests.tiny_encoders import FAMILIES, make_encoder
@@ -115,3 +116,17 @@ def test_it_learns_in_mixed_precision_too(encoder, monkeypatch):
     layer.register_forward_hook(lambda _, __, output: kinds.add(output.dtype))
     assert predicted(fit(network, [STORY]), STORY) == spans(STORY)
     assert kinds == {torch.bfloat16}
+
+
+@pytest.mark.parametrize("given", [False, True])
+def test_short_texts_in_one_batch_get_what_each_gets_alone(encoder, given):
+    network = fit(small_network(encoder), [STORY])
+    network.set_precision(full=True)
+    other = document("He liked her . / Ana met her cousin .", "(1) _ (2) _ (2) _ (1|(2) 1) _")
+    batch = [STORY, Document("empty", ()), other, document("met", "_"), STORY] * 30
+    predictor = PointerPredictor(network, None, given)
+    together, alone = predictor.predict(batch), [predictor.predict([d])[0] for d in batch[:5]] * 30
+    assert list(map(spans, together)) == list(map(spans, alone))
+    assert spans(together[-1]) == spans(STORY)
+    confidences = [[m.confidence for d in own for m in d.mentions] for own in (together, alone)]
+    assert confidences[0] == pytest.approx(confidences[1], abs=1e-3)

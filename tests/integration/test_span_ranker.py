@@ -2,6 +2,7 @@ import torch
 
 from fairseq_coref.document import Document
 from fairseq_coref.networks import span_ranker
+from fairseq_coref.networks.bilstm import run_bilstm
 from fairseq_coref.networks.settings import SpanRankerSettings
 from fairseq_coref.networks.span_ranker_folder import new_span_ranker, save_span_ranker
 from fairseq_coref.networks.word_table import WordTable
@@ -50,3 +51,15 @@ def test_blocks_do_not_change_the_result(monkeypatch):
     monkeypatch.setattr(span_ranker, "_STARTS_AT_ONCE", 9)
     assert torch.isclose(network(odd, words).links, whole)
     assert network.predict(Document("empty", ())) == ()
+
+
+def test_sequences_side_by_side_give_what_each_gives_alone():
+    torch.manual_seed(0)
+    lstm = torch.nn.LSTM(4, 3, bidirectional=True)
+    sequences = [torch.randn(length, 4) for length in (5, 300, 1, *range(30, 2, -1))]
+    together, alone = run_bilstm(lstm, sequences), [lstm(own)[0] for own in sequences]
+    torch.testing.assert_close(together, alone)
+    gradients = [
+        torch.autograd.grad(torch.cat(o).mean(), [*lstm.parameters()]) for o in (together, alone)
+    ]
+    torch.testing.assert_close(*gradients)

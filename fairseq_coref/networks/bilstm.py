@@ -1,0 +1,44 @@
+"""Run a BiLSTM of one layer over many sequences."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pack_sequence, pad_sequence, unpack_sequence
+
+_SIDE_BY_SIDE = 16
+_LONG = 200  # from here on, a sequence is as quick alone
+
+
+def run_bilstm(lstm: nn.LSTM, sequences: Sequence[Tensor]) -> list[Tensor]:
+    """Each is [length, inputs], and gives [length, outputs]."""
+    if not sequences[0].is_cpu:
+        return unpack_sequence(lstm(pack_sequence(list(sequences), enforce_sorted=False))[0])
+    # A CPU has no quick kernel for packed sequences, and their gradient takes quadratic time.
+    order = sorted(range(len(sequences)), key=lambda index: len(sequences[index]))
+    short = [index for index in order if len(sequences[index]) < _LONG]
+    outputs = {index: lstm(sequences[index])[0] for index in order[len(short) :]}
+    for first in range(0, len(short), _SIDE_BY_SIDE):
+        group = short[first : first + _SIDE_BY_SIDE]
+        ahead = _one_way(lstm, 0, [sequences[index] for index in group])
+        back = _one_way(lstm, 1, [sequences[index].flip(0) for index in group])
+        for index, left, right in zip(group, ahead, back, strict=True):
+            outputs[index] = torch.cat([left, right.flip(0)], -1)
+    return [outputs[index] for index in range(len(sequences))]
+
+
+def _one_way(lstm: nn.LSTM, direction: int, sequences: list[Tensor]) -> list[Tensor]:
+    """The padding comes last, so it changes nothing."""
+    zeros = sequences[0].new_zeros(1, len(sequences), lstm.hidden_size)
+    states, *_ = torch.lstm(
+        pad_sequence(sequences),
+        [zeros, zeros],
+        lstm.all_weights[direction],
+        has_biases=True,
+        num_layers=1,
+        dropout=0.0,
+        train=lstm.training,
+        bidirectional=False,
+        batch_first=False,
+    )
+    return [own[: len(given)] for own, given in zip(states.unbind(1), sequences, strict=True)]
