@@ -14,6 +14,7 @@ from fairseq.models.transformer import (
     TransformerEncoderBase,
 )
 from fairseq.models.transformer.transformer_config import DecoderConfig, EncDecBaseConfig
+from fairseq.modules import FairseqDropout
 from torch import Tensor, nn
 
 from fairseq_coref.data.dictionaries import SourceDictionary, TagDictionary
@@ -23,6 +24,7 @@ from fairseq_coref.models.tex2kor_pretrained import (
     PretrainedEncoder,
     WordsAsPositions,
 )
+from fairseq_coref.networks.dropout import use_quick_dropout
 from fairseq_coref.prepared.subset import Subset
 
 if TYPE_CHECKING:
@@ -148,6 +150,8 @@ class Tex2korModel(FairseqEncoderDecoderModel):
             encoder.embed_positions = decoder.embed_positions = CyclicPositions(cfg.positions, size)
         model = cls(encoder, decoder)
         model.settings = settings
+        use_quick_dropout(model)
+        use_quick_dropout(model, FairseqDropout)
         return model
 
     @property

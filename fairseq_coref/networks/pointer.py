@@ -15,6 +15,7 @@ from fairseq_coref.networks.antecedent_scorer import (
     TrainingLoss,
     marginal_loss,
 )
+from fairseq_coref.networks.dropout import use_quick_dropout
 from fairseq_coref.networks.encoder_reader import Reading
 from fairseq_coref.networks.inputs import WordFacts, word_facts
 from fairseq_coref.networks.linker import BLOCK, Linker
@@ -40,6 +41,7 @@ class PointerNetwork(nn.Module):
         self.register_buffer(
             "marks_singletons", torch.ones(len(settings.schemes), dtype=torch.bool)
         )
+        use_quick_dropout(self)
 
     def encode(self, document: Document, readings: Iterable[Reading] | None = None) -> Tensor:
         """[words, word_size]. `readings` are the encoder's, where they are known already."""

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from fairseq_coref.document import Document, Entity, Mention, in_order
 from fairseq_coref.networks.antecedent_scorer import IMPOSSIBLE, TrainingLoss, marginal_loss
 from fairseq_coref.networks.devices import has_bf16
+from fairseq_coref.networks.dropout import use_quick_dropout
 from fairseq_coref.networks.mention_finder import choose_mentions, spans_in_sentences
 from fairseq_coref.networks.mentions import joined_mentions
 from fairseq_coref.networks.pair_features import DISTANCES, bucket
@@ -49,6 +50,7 @@ class SpanRanker(nn.Module):
         )
         self.terms = nn.Linear(size, 2 * hidden, bias=False)
         self.scorer = PairNetwork(size, DISTANCES, hidden, _upper_layers(hidden, settings.dropout))
+        use_quick_dropout(self)
 
     def set_precision(self, full: bool) -> None:
         self.mixed_precision = not full

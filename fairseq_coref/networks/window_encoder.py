@@ -1,6 +1,7 @@
 """A pretrained encoder's words as a sequence model's source."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import torch
 from torch import Tensor, nn
@@ -20,8 +21,9 @@ class WindowEncoder(nn.Module):
 
     def forward(self, windows: Sequence[Document]) -> tuple[Tensor, Tensor]:
         """Vectors, [words + 1, windows, size], and which are padding, [windows, words + 1]."""
+        words = self.words(chain(*self.words.read_many(windows)), 0)
         vectors = [
-            torch.cat([self.words(own, 0), self.end]) for own in self.words.read_many(windows)
+            torch.cat([own, self.end]) for own in words.split([len(w.words) for w in windows])
         ]
         padding = [own.new_zeros(len(own), dtype=torch.bool) for own in vectors]
         return pad_sequence(vectors), pad_sequence(padding, True, True)

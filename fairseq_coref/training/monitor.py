@@ -2,6 +2,9 @@
 
 import json
 import logging
+import math
+import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -21,6 +24,7 @@ class _Monitor(logging.Handler):
         super().__init__()
         self.run, self.plan, self.display = run, plan, display
         self.losses: list[float] = []
+        self.updates = min(plan.epochs * plan.updates_per_epoch, _max_update(plan) or sys.maxsize)
 
     def emit(self, record: logging.LogRecord) -> None:
         message = record.getMessage()
@@ -33,11 +37,9 @@ class _Monitor(logging.Handler):
 
     def _step(self, stats: dict[str, Any]) -> None:
         self.losses.append(float(stats["loss"]))
-        self.display.update(
-            int(stats["num_updates"]),
-            self.plan.epochs * self.plan.updates_per_epoch,
-            f"epoch {stats['epoch']} of {self.plan.epochs}",
-        )
+        epochs = math.ceil(self.updates / self.plan.updates_per_epoch)
+        done = int(stats["num_updates"])
+        self.display.update(done, self.updates, f"epoch {stats['epoch']} of {epochs}")
 
     def _validated(self, stats: dict[str, Any]) -> None:
         point = {name: float(stats[name]) for name in _DEV_STATISTICS}
@@ -60,6 +62,12 @@ class _Monitor(logging.Handler):
             f"{point['mentions_f1']:.2f}, MUC {point['muc_f1']:.2f}{by_scheme})"
             + (", the best so far" if best else "")
         )
+
+
+def _max_update(plan: Plan) -> int:
+    """The limit that the user passed on to fairseq, or 0."""
+    limits = re.findall(r" --max-update[ =](\d+)", " ".join(plan.command))
+    return int(limits[-1]) if limits else 0
 
 
 @contextmanager

@@ -1,8 +1,10 @@
+import pytest
 import torch
 
 from fairseq_coref.document import Document
 from fairseq_coref.networks import span_ranker
 from fairseq_coref.networks.bilstm import run_bilstm
+from fairseq_coref.networks.dropout import QuickDropout
 from fairseq_coref.networks.settings import SpanRankerSettings
 from fairseq_coref.networks.span_ranker_folder import new_span_ranker, save_span_ranker
 from fairseq_coref.networks.word_table import WordTable
@@ -63,3 +65,12 @@ def test_sequences_side_by_side_give_what_each_gives_alone():
         torch.autograd.grad(torch.cat(o).mean(), [*lstm.parameters()]) for o in (together, alone)
     ]
     torch.testing.assert_close(*gradients)
+
+
+def test_dropout_drops_its_share_and_keeps_the_mean():
+    torch.manual_seed(0)
+    dropout, ones = QuickDropout(0.3), torch.ones(333, 301)
+    dropped = dropout(ones)
+    assert float((dropped == 0).float().mean()) == pytest.approx(0.3, abs=0.01)
+    assert float(dropped.mean()) == pytest.approx(1, abs=0.01)
+    assert torch.equal(dropout.eval()(ones), ones)
