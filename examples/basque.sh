@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Fine-tune on EpecKorrefBin's pairs, with and without a pass over pseudo-labelled Basque first.
-#   examples/basque.sh PAIRS RAW_TEXT OUT MODEL
+#   examples/basque.sh PAIRS RAW_TEXT OUT [MODEL]
 # PAIRS holds train.jsonl and val.jsonl. Their licence is non-commercial, and so are these models.
 set -euo pipefail
-pairs=${1:?the folder of pairs} text=${2:?Basque text} out=${3:?a folder} model=${4:?a model}
+pairs=${1:?the folder of pairs} text=${2:?Basque text} out=${3:?a folder} model=${4:-multilingual}
 
 fairseq-coref pairs "$pairs/train.jsonl" --to-corpus "$out/pairs.jsonl"
 

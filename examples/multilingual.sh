@@ -24,10 +24,12 @@ fairseq-coref train --out no-dutch --encoder FacebookAI/xlm-roberta-base \
     --train litbank=corpora/litbank/train \
     --train gerdracor=corpora/gerdracor
 
-# A part of each earlier corpus keeps its scheme alive.
+# A part of each earlier corpus keeps its scheme alive. Without --short-share, the model finds
+# next to nothing in one short sentence of a language that it has not seen.
 fairseq-coref train --out multilingual --init no-dutch --epochs 2 --compact \
     --train ontonotes=ontogum-part.conllu \
     --train gum=gum-part.conllu \
     --train litbank=litbank-part.conll \
     --train gerdracor=gerdracor-part.conll \
-    --train openboek=corpora/openboek/train --valid openboek=corpora/openboek/dev
+    --train openboek=corpora/openboek/train --valid openboek=corpora/openboek/dev \
+    -- --short-share 0.25

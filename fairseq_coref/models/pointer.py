@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import torch
 from fairseq.dataclass import FairseqDataclass
 from fairseq.models import register_model
 from torch import Tensor
@@ -21,6 +22,7 @@ from fairseq_coref.prepared.subset import Subset
 from fairseq_coref.windows import even_chunks, passages
 
 if TYPE_CHECKING:
+    from fairseq_coref.networks.encoder_reader import Reading
     from fairseq_coref.networks.pointer import PointerNetwork
 
 _SIZES = ("max_mention_width", "word_size", "hidden_size", "top_antecedents")
@@ -55,14 +57,18 @@ class PointerConfig(FairseqDataclass):
     dropout: float = field(
         default=PointerSettings.dropout, metadata={"help": "outside the encoder"}
     )
+    short_share: float = field(
+        default=0.0, metadata={"help": "of passages, which are read a sentence at a time"}
+    )
 
 
 @register_model("pointer", dataclass=PointerConfig)
 class PointerModel(DocumentModel):
     network: "PointerNetwork"
 
-    def __init__(self, network: "PointerNetwork", chunk_words: int, task: Any) -> None:
-        super().__init__(network, chunk_words, task)
+    def __init__(self, network: "PointerNetwork", cfg: PointerConfig, task: Any) -> None:
+        super().__init__(network, cfg.chunk_words, task)
+        self._short_share = cfg.short_share
         self._validated: dict[int, Tensor] = {}
         mark_as_encoder(network.encoder.transformer)
 
@@ -76,6 +82,8 @@ class PointerModel(DocumentModel):
             raise InputError("the sizes of a pointer model must be positive.")
         if cfg.word_size % 2 or cfg.hidden_size % 2:
             raise InputError("--word-size and --hidden-size must be even.")
+        if not 0 <= cfg.short_share <= 1:
+            raise InputError("--short-share must be from 0 to 1.")
         if task.model_settings and not (cfg.init_model and has_own_encoder(Path(cfg.init_model))):
             # A checkpoint must not depend on a starting model that has since moved or changed.
             network = new_pointer(PointerSettings.from_stored(task.model_settings))
@@ -93,7 +101,7 @@ class PointerModel(DocumentModel):
                 **sizes,
             )
             network = new_pointer(settings)
-        return cls(network, cfg.chunk_words, task)
+        return cls(network, cfg, task)
 
     def upgrade_state_dict_named(self, state: dict[str, Tensor], name: str) -> None:
         """A pretrained checkpoint has one scheme, from which each of the data's starts."""
@@ -120,11 +128,18 @@ class PointerModel(DocumentModel):
     def _encode_shared(self, chunks: Sequence[Document]) -> Iterator[tuple[Document, Tensor]]:
         for _, same_text in groupby(chunks, key=lambda chunk: chunk.sentences):
             group = list(same_text)
-            readings = list(self.network.encoder.read(group[0]))
+            readings = self._read(group[0])
             for chunk in group:
                 if not self.network.has_singletons(chunk.scheme):
                     chunk = _with_singletons_of(group, chunk)
                 yield chunk, self.network.encode(chunk, readings)
+
+    def _read(self, chunk: Document) -> list["Reading"]:
+        """Very short texts look different to an encoder, and corpora hold none."""
+        if not self._short_share or torch.rand(()) >= self._short_share:
+            return list(self.network.encoder.read(chunk))
+        sentences = [Document(chunk.name, (sentence,)) for sentence in chunk.sentences]
+        return list(chain(*self.network.encoder.read_many(sentences)))
 
     def _encode_whole(self, documents: Sequence[Document]) -> Iterator[tuple[Document, Tensor]]:
         """In validation, a document is encoded once, for its loss and for `predict` after it."""
