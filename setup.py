@@ -26,6 +26,7 @@ setup(
         "omegaconf>=2.3,<2.4",
         "torch>=2.6,<2.15",  # fairseq needs torch.jit.script
         "transformers>=5.27.1,<6",
+        "babel>=2.14",
         "filelock>=3.12",
         "huggingface-hub>=1",
         "jinja2>=3.1",

@@ -24,8 +24,8 @@ fairseq-coref train --out no-dutch --encoder FacebookAI/xlm-roberta-base \
     --train litbank=corpora/litbank/train \
     --train gerdracor=corpora/gerdracor
 
-# A part of each earlier corpus keeps its scheme alive. Without --short-share, the model finds
-# next to nothing in one short sentence of a language that it has not seen.
+# A part of each earlier corpus keeps its scheme alive. --short-share prepares for texts of one
+# sentence, which no corpus has.
 fairseq-coref train --out multilingual --init no-dutch --epochs 2 --compact \
     --train ontonotes=ontogum-part.conllu \
     --train gum=gum-part.conllu \

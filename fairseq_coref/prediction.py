@@ -9,6 +9,7 @@ from fairseq_coref.document import Document
 from fairseq_coref.errors import InputError
 from fairseq_coref.model_folder import read_config
 from fairseq_coref.rules import predict_by_rules
+from fairseq_coref.text.language import language_code
 
 
 class Predictor(Protocol):
@@ -34,6 +35,7 @@ def load_predictor(
     full_precision: bool = False,
     device: str | None = None,
     threads: int | None = None,
+    language: str = "en",
 ) -> Predictor:
     arch = read_config(folder).arch
     if scheme and arch != "pointer":
@@ -51,6 +53,7 @@ def load_predictor(
         from fairseq_coref.networks.pointer_predictor import PointerPredictor
 
         network = load_for_prediction(folder, encoder, chosen, full_precision)
+        network.encoder.name_language(language_code(language))
         return PointerPredictor(network, scheme, given_mentions)
     if arch == "span_ranker":
         from fairseq_coref.networks.span_ranker_folder import load_span_ranker

@@ -36,7 +36,7 @@ class Resolver:
 
         scheme: whose annotation rules to follow; by default the model's first.
         singletons: also return the entities that are mentioned only once.
-        language: of the text, for splitting it into sentences and tokens.
+        language: of the text, as a code such as "en" or "eu".
         encoder: a folder that holds the encoder, so that it is not fetched.
         full_precision: compute in float32, and never in 8 or 16 bits.
         device: cpu, cuda or cuda:N; by default a GPU, where there is one.
@@ -47,6 +47,7 @@ class Resolver:
             encoder=str(encoder) if encoder else None,
             full_precision=full_precision,
             device=device,
+            language=language,
         )
         return cls(predictor, language, singletons)
 

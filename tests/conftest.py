@@ -72,11 +72,15 @@ def pointer_model(tmp_path_factory, encoder):
 
 @pytest.fixture(scope="session")
 def english():
+    return bundled("english", full_precision=True)
+
+
+def bundled(name, **options):
     from fairseq_coref import InputError, Resolver
 
     try:
-        return Resolver.load(full_precision=True)
+        return Resolver.load(name, **options)
     except InputError as error:
         if "cannot load the encoder" not in str(error):
             raise
-        pytest.skip("the encoder of the bundled model is neither cached nor within reach")
+        pytest.skip(f"the encoder of {name} is neither cached nor within reach")

@@ -68,6 +68,7 @@ def loader(
         full_precision=options.full_precision,
         device=options.device,
         threads=threads,
+        language=getattr(options, "language", "en"),
     )
 
 

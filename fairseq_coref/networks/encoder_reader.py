@@ -14,6 +14,7 @@ from fairseq_coref.networks.devices import in_bf16
 from fairseq_coref.networks.frozen_layers import FrozenMemory
 from fairseq_coref.networks.inputs import CUE_KINDS, Segment, split_into_segments
 from fairseq_coref.networks.pretrained import Pretrained
+from fairseq_coref.text.language import own_name
 
 # Subwords in a batch, padding included. A CPU is as fast on one full segment as on many.
 _CPU_SUBWORDS, _GPU_SUBWORDS = 512, 8192
@@ -40,13 +41,23 @@ class EncoderReader(nn.Module):
         self.input_cues = zero_embedding(CUE_KINDS, config.hidden_size) if input_cues else None
         self.layer_weights = nn.Parameter(torch.zeros(mixed_layers))
         self._memory: FrozenMemory | None = None
+        self._language_name: str | None = None
 
     def save_architecture(self, model: Path) -> None:
         self.transformer.config.save_pretrained(model / ENCODER)
         self.tokenizer.save_pretrained(model / ENCODER)
 
     def read(self, document: Document) -> Iterator[Reading]:
-        return self._read(split_into_segments(document, self.tokenizer, self.segment_length))
+        return self._read(self._segments(document))
+
+    def name_language(self, language: str) -> None:
+        """XLM-R cannot tell the language from a few words, and then misreads their grammar."""
+        if self.transformer.config.model_type == "xlm-roberta" and language != "en":
+            self._language_name = own_name(language)
+
+    def _segments(self, document: Document) -> Iterator[Segment]:
+        length = self.segment_length
+        return split_into_segments(document, self.tokenizer, length, self._language_name)
 
     def read_many(self, documents: Sequence[Document]) -> list[Iterable[Reading]]:
         """Segments of like length are read together, whichever document they are from."""
@@ -55,9 +66,7 @@ class EncoderReader(nn.Module):
         segments = {
             (number, place): segment
             for number, document in enumerate(documents)
-            for place, segment in enumerate(
-                split_into_segments(document, self.tokenizer, self.segment_length)
-            )
+            for place, segment in enumerate(self._segments(document))
         }
         order = sorted(segments, key=lambda key: len(segments[key].subwords))
         read = dict(zip(order, self._read(segments[key] for key in order), strict=True))

@@ -15,6 +15,7 @@ CUE_KINDS = 1 + SHAPES * 4  # 0 is for subwords that belong to no word
 MAX_SUBWORDS = 16  # of one word; a longer one is read as its start and its last subword
 _STEM_LENGTH = 4
 _SPEAKER_SUBWORDS = 6
+_SHORT_WORDS = 12
 
 
 @dataclass(frozen=True)
@@ -58,13 +59,22 @@ def _numbered(values: Iterable[Hashable]) -> list[int]:
     return [numbers.setdefault(value, len(numbers)) for value in values]
 
 
-def split_into_segments(document: Document, tokenizer: Any, length: int) -> Iterator[Segment]:
-    """Segments of at most `length` subwords. A speaker's name is read before each turn."""
+def split_into_segments(
+    document: Document, tokenizer: Any, length: int, language_name: str | None = None
+) -> Iterator[Segment]:
+    """Segments of at most `length` subwords. A speaker's name is read before each turn.
+
+    The name of its language is read after a text that is too short to show it.
+    """
     words = document.words
     if not words:
         return
     turns = {word.speaker: f"{word.speaker}:" for word in words if word.speaker}
-    spelled = _spell({word.text for word in words} | set(turns.values()), tokenizer)
+    hint = f"{language_name}." if language_name and len(words) <= _SHORT_WORDS else None
+    texts = {word.text for word in words} | set(turns.values()) | ({hint} if hint else set())
+    spelled = _spell(texts, tokenizer)
+    end = tokenizer.sep_token_id
+    ending = [end, end, *spelled[hint], end] if hint else [end]  # as the second text of a pair
 
     def introduction(position: int, opens_segment: bool = False) -> list[int]:
         speaker = words[position].speaker
@@ -74,7 +84,7 @@ def split_into_segments(document: Document, tokenizer: Any, length: int) -> Iter
         return name[:-1][: _SPEAKER_SUBWORDS - 1] + name[-1:]
 
     sizes = [len(introduction(i)) + len(spelled[word.text]) for i, word in enumerate(words)]
-    room = length - 2 - (_SPEAKER_SUBWORDS if turns else 0)
+    room = length - 1 - len(ending) - (_SPEAKER_SUBWORDS if turns else 0)
     cues = [1 + 4 * c.shape + 2 * c.starts_sentence + c.is_quoted for c in read_cues(document)]
     for first, stop in pairwise(_cut_points(sizes, set(document.sentence_starts), room)):
         subwords, word_of = [tokenizer.cls_token_id], [0]
@@ -83,8 +93,8 @@ def split_into_segments(document: Document, tokenizer: Any, length: int) -> Iter
             subwords += name + pieces
             word_of += [0] * len(name) + [number] * len(pieces)
         yield Segment(
-            torch.tensor([*subwords, tokenizer.sep_token_id]),
-            torch.tensor([*word_of, 0]),
+            torch.tensor(subwords + ending),
+            torch.tensor(word_of + [0] * len(ending)),
             torch.tensor(cues[first:stop]),
         )
 

@@ -1,4 +1,4 @@
-"""Language codes."""
+"""Language codes and names."""
 
 import re
 
@@ -11,3 +11,14 @@ def language_code(given: str) -> str:
     if not match:
         raise InputError(f"{given!r} is not a language code, such as en or eu.")
     return match[1]
+
+
+def own_name(language: str) -> str | None:
+    """What a language calls itself, such as `Euskara`, where that is known."""
+    from babel import Locale, UnknownLocaleError
+
+    try:
+        name = Locale.parse(language).get_language_name()
+    except UnknownLocaleError:
+        return None
+    return name and name[0].upper() + name[1:]

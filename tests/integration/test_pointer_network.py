@@ -130,3 +130,22 @@ def test_short_texts_in_one_batch_get_what_each_gets_alone(encoder, given):
     assert spans(together[-1]) == spans(STORY)
     confidences = [[m.confidence for d in own for m in d.mentions] for own in (together, alone)]
     assert confidences[0] == pytest.approx(confidences[1], abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("family", "language", "words", "named"),
+    [
+        ("xlm-roberta", "eu", 12, True),
+        ("xlm-roberta", "eu", 13, False),
+        ("xlm-roberta", "en", 3, False),
+        ("xlm-roberta", "zzz", 3, False),
+        ("roberta", "eu", 3, False),
+    ],
+)
+def test_the_language_is_named_only_where_it_helps(family, language, words, named, tmp_path):
+    network = small_network(make_encoder(family, tmp_path / "encoder")).eval()
+    text = document(" ".join(["Ana"] * words), "")
+    plain = network.encode(text)
+    network.encoder.name_language(language)
+    assert network.encode(text).shape == plain.shape
+    assert torch.equal(network.encode(text), plain) != named

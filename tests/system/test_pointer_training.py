@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from fairseq_coref.formats import read_corpus
+from fairseq_coref.networks.encoder_reader import EncoderReader
 from tests.documents import spans
 from tests.places import ROOT, SAMPLE
 from tests.stock_fairseq import BY_CONLL, fairseq, generate
@@ -134,3 +135,18 @@ def test_train_checks_its_input_before_the_first_step(cli, tmp_path, monkeypatch
     (tmp_path / "blank").write_text('{"sentences": [["a"]]}')
     assert message in cli("train", "--train", VALID, "--out", "model", *flags, status=1).err
     assert not list(tmp_path.rglob("*.pt"))
+
+
+def test_it_learns_from_sentences_that_are_read_alone(cli, encoder, tmp_path, monkeypatch):
+    lengths, read_many = [], EncoderReader.read_many
+
+    def recorded(reader, documents):
+        if reader.training:
+            lengths.extend(len(document.sentences) for document in documents)
+        return read_many(reader, documents)
+
+    monkeypatch.setattr(EncoderReader, "read_many", recorded)
+    data = ["--train", TRAIN, "--valid", VALID, "--encoder", encoder, "--epochs", 2]
+    report = cli("train", *data, "--out", tmp_path / "model", "--", "--short-share", 0.5).out
+    assert set(lengths) == {1}
+    assert float(report.split()[-1]) > 70
