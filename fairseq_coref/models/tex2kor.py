@@ -24,7 +24,7 @@ from fairseq_coref.models.tex2kor_pretrained import (
     PretrainedEncoder,
     WordsAsPositions,
 )
-from fairseq_coref.networks.dropout import use_quick_dropout
+from fairseq_coref.networks.dropout import drop, use_quick_dropout
 from fairseq_coref.prepared.subset import Subset
 
 if TYPE_CHECKING:
@@ -79,6 +79,11 @@ class CyclicPositions(nn.Module):
 class _Encoder(TransformerEncoderBase):
     def forward(self, src_tokens: Tensor, src_lengths: Tensor, **_: Any) -> Any:
         return super().forward(src_tokens, src_lengths)
+
+
+class _QuickDropout(FairseqDropout):
+    def forward(self, inputs: Tensor, inplace: bool = False) -> Tensor:
+        return drop(inputs, self.p, self.training or self.apply_during_inference)
 
 
 @register_model("tex2kor", dataclass=Tex2korConfig)
@@ -151,7 +156,7 @@ class Tex2korModel(FairseqEncoderDecoderModel):
         model = cls(encoder, decoder)
         model.settings = settings
         use_quick_dropout(model)
-        use_quick_dropout(model, FairseqDropout)
+        use_quick_dropout(model, _QuickDropout)
         return model
 
     @property
