@@ -33,7 +33,7 @@ def _one_way(lstm: nn.LSTM, direction: int, sequences: list[Tensor]) -> list[Ten
     states, *_ = torch.lstm(
         pad_sequence(sequences),
         [zeros, zeros],
-        lstm.all_weights[direction],
+        tuple(lstm.all_weights[direction]),
         has_biases=True,
         num_layers=1,
         dropout=0.0,

@@ -66,10 +66,10 @@ class _Layer:
     def __init__(self, weights: Weights, name: str, config: Any) -> None:
         self._heads, self._in_bf16 = config.num_attention_heads, has_bf16(torch.device("cpu"))
         parts = [f"{name}.attention.self.{part}" for part in ("query", "key", "value")]
-        joined = [*map(torch.cat, zip(*(folded_linear(weights, p) for p in parts), strict=True))]
-        for tensor in joined:
+        weight, bias = map(torch.cat, zip(*(folded_linear(weights, p) for p in parts), strict=True))
+        for tensor in weight, bias:
             tensor[: config.hidden_size] /= (config.hidden_size // self._heads) ** 0.5
-        self._project = Int8Linear(*joined, levels=True)
+        self._project = Int8Linear(weight, bias, levels=True)
         self._gather, self._widen, self._narrow = (
             Int8Linear(*folded_linear(weights, f"{name}.{part}.dense"), levels=part != "output")
             for part in ("attention.output", "intermediate", "output")

@@ -7,6 +7,7 @@ from fairseq_coref.networks.devices import has_vnni
 
 _SMALLEST_SIDE = 128
 _ZERO = 128  # of the inputs. oneDNN has quick kernels only for unsigned ones.
+_PLAIN: tuple[object, ...] = None, 1.0, 0, torch.float32, "none", [], ""  # no bias or activation
 
 
 class Int8Linear:
@@ -39,9 +40,8 @@ class Int8Linear:
             inputs = torch.addcmul(self._offsets, inputs, self._factors)
         whole, scales = _rounded(inputs, 127)
         unsigned = whole.view(torch.uint8).bitwise_xor_(_ZERO)
-        plain = None, 1.0, 0, torch.float32, "none", [], ""  # no bias, scaling or activation
         product = torch.ops.onednn.qlinear_pointwise(
-            unsigned, 1.0, _ZERO, self._weight, self._scales, self._zeros, *plain
+            unsigned, 1.0, _ZERO, self._weight, self._scales, self._zeros, *_PLAIN
         )
         return torch.addcmul(self._bias, product, scales, out=product)
 

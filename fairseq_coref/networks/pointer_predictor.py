@@ -6,7 +6,7 @@ from itertools import chain, groupby
 
 import torch
 
-from fairseq_coref.document import Document
+from fairseq_coref.document import Document, Entity
 from fairseq_coref.intake import in_batches
 from fairseq_coref.networks.encoder_reader import Reading
 from fairseq_coref.networks.pointer import PointerNetwork
@@ -30,7 +30,8 @@ class PointerPredictor:
         all_singletons: bool = False,
         on_words: Callable[[int], None] = lambda _: None,
     ) -> list[Document]:
-        network, entities = self._network, {}
+        network = self._network
+        entities: dict[int, Sequence[Entity]] = {}
         ruled = [replace(document, scheme=self.scheme or document.scheme) for document in batch]
         readings = network.encoder.read_many(batch)
         for group in _groups(ruled):

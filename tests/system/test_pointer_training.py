@@ -48,15 +48,8 @@ def test_stock_fairseq_gives_the_entities_of_resolve(cli, pointer_model, tmp_pat
     assert cli("merge", log, "--data", data, "--subset", "valid", "--out", merged).err == ""
     assert "unk>" not in log.read_text()
 
-    cli(
-        "resolve",
-        tmp_path / "new.jsonl",
-        "--model",
-        pointer_model,
-        "--out",
-        resolved,
-        "--singletons",
-    )
+    flags = "--model", pointer_model, "--singletons", "--full-precision"
+    cli("resolve", tmp_path / "new.jsonl", *flags, "--out", resolved)
     assert merged.read_text() == resolved.read_text()
     assert len(read_corpus(merged)[-1].mentions) > 3000
 
