@@ -19,6 +19,7 @@ from torch import Tensor, nn
 
 from fairseq_coref.data.dictionaries import SourceDictionary, TagDictionary
 from fairseq_coref.errors import InputError
+from fairseq_coref.models.tex2kor_copying import CopyingDecoder
 from fairseq_coref.models.tex2kor_pretrained import (
     AlignedDecoder,
     PretrainedEncoder,
@@ -48,6 +49,9 @@ class Tex2korConfig(FairseqDataclass):
         default="", metadata={"help": "a pretrained one: Hugging Face name or folder"}
     )
     encoder_revision: str = field(default="", metadata={"help": "commit of the encoder on the hub"})
+    copy_numbers: bool = field(
+        default=False, metadata={"help": "with --encoder: copy entity numbers from earlier tags"}
+    )
     init_model: str = field(
         default="", metadata={"help": "model folder to start from; its settings replace these"}
     )
@@ -125,6 +129,8 @@ class Tex2korModel(FairseqEncoderDecoderModel):
         size = cfg.embed_dim
         if size % cfg.attention_heads:
             raise InputError("--embed-dim must be a multiple of --attention-heads.")
+        if cfg.copy_numbers and not pretrained:
+            raise InputError("--copy-numbers needs an --encoder.")
         stack = {
             "embed_dim": size,
             "ffn_embed_dim": cfg.ffn_embed_dim,
@@ -145,10 +151,15 @@ class Tex2korModel(FairseqEncoderDecoderModel):
             from fairseq_coref.networks.window_encoder import WindowEncoder
 
             encoder = PretrainedEncoder(source, WindowEncoder(pretrained, size, cfg.dropout))
-            decoder = AlignedDecoder(config, tags, Embedding(len(tags), size, tags.pad()))
+            decoder = (
+                CopyingDecoder(config, tags, size)
+                if cfg.copy_numbers
+                else AlignedDecoder(config, tags, Embedding(len(tags), size, tags.pad()))
+            )
             decoder.embed_positions = WordsAsPositions(CyclicPositions(cfg.positions, size), size)
             revision = pretrained.revision or cfg.encoder_revision
             settings |= {"encoder": cfg.encoder, "encoder_revision": revision}
+            settings["copy_numbers"] = cfg.copy_numbers
         else:
             encoder = _Encoder(config, source, Embedding(len(source), size, source.pad()))
             decoder = TransformerDecoderBase(config, tags, Embedding(len(tags), size, tags.pad()))

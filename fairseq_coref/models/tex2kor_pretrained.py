@@ -44,19 +44,24 @@ class WordsAsPositions(nn.Module):
         self.max_positions = positions.max_positions
         self.words = nn.Linear(2 * size, size)
         self.source = torch.empty(0)  # [words + 1, windows, size]
+        self.added: Tensor | int = 0
 
     def forward(self, tokens: Tensor, incremental_state: Any = None) -> Tensor:
         first = 0 if incremental_state is None else tokens.shape[1] - 1
         steps = torch.arange(first, tokens.shape[1], device=tokens.device)
         now, before = (self.source[i.clamp(0, len(self.source) - 1)] for i in (steps, steps - 1))
         words = self.words(torch.cat([now, before], -1)).transpose(0, 1)
-        return 0.3 * self.positions(tokens, incremental_state) + 2 * words
+        return 0.3 * self.positions(tokens, incremental_state) + 2 * words + self.added
 
 
 class AlignedDecoder(TransformerDecoderBase):
-    def extract_features(self, tokens: Tensor, encoder_out: EncoderOut, **options: Any) -> Any:
-        self.embed_positions.source = encoder_out["encoder_out"][0]
+    def extract_features(
+        self, tokens: Tensor, encoder_out: EncoderOut, added: Tensor | int = 0, **options: Any
+    ) -> Any:
+        """`added` joins the input of the steps that are computed."""
+        inputs = self.embed_positions
+        inputs.source, inputs.added = encoder_out["encoder_out"][0], added
         try:
             return super().extract_features(tokens, encoder_out, **options)
         finally:
-            self.embed_positions.source = torch.empty(0)
+            inputs.source, inputs.added = torch.empty(0), 0

@@ -130,7 +130,7 @@ def _tex2kor(request: Request, data: PreparedData) -> tuple[dict[str, Any], int,
         flags["init-model"] = Path(request.init).resolve()
     elif request.encoder:
         encoder_flags, config = _pinned(request.encoder)
-        flags |= encoder_flags | {"embed-dim": 256, "ffn-embed-dim": 1024}
+        flags |= encoder_flags | {"embed-dim": 256, "ffn-embed-dim": 1024, "copy-numbers": None}
     if config:
         epochs = request.epochs or _default_epochs(per_epoch)
         return flags | _two_rates(_full_rate(config), epochs * per_epoch), epochs, per_epoch
