@@ -45,6 +45,9 @@ class Tex2korConfig(FairseqDataclass):
     positions: int = field(
         default=256, metadata={"help": "learned positions; a longer window reuses them in turn"}
     )
+    diagonal_start: bool = field(
+        default=False, metadata={"help": "start with tag n attending to token n, to learn sooner"}
+    )
     encoder: str = field(
         default="", metadata={"help": "a pretrained one: Hugging Face name or folder"}
     )
@@ -90,6 +93,14 @@ class _QuickDropout(FairseqDropout):
         return drop(inputs, self.p, self.training or self.apply_during_inference)
 
 
+def _start_on_the_diagonal(decoder: TransformerDecoderBase) -> None:
+    """With equal queries and keys, the shared positions attract each other."""
+    for layer in decoder.layers:
+        attention = layer.encoder_attn
+        nn.init.orthogonal_(attention.q_proj.weight, gain=1.5)
+        attention.k_proj.load_state_dict(attention.q_proj.state_dict())
+
+
 @register_model("tex2kor", dataclass=Tex2korConfig)
 class Tex2korModel(FairseqEncoderDecoderModel):
     settings: dict[str, Any]
@@ -131,6 +142,8 @@ class Tex2korModel(FairseqEncoderDecoderModel):
             raise InputError("--embed-dim must be a multiple of --attention-heads.")
         if cfg.copy_numbers and not pretrained:
             raise InputError("--copy-numbers needs an --encoder.")
+        if cfg.diagonal_start and pretrained:
+            raise InputError("--diagonal-start is for a model with no --encoder.")
         stack = {
             "embed_dim": size,
             "ffn_embed_dim": cfg.ffn_embed_dim,
@@ -164,6 +177,8 @@ class Tex2korModel(FairseqEncoderDecoderModel):
             encoder = _Encoder(config, source, Embedding(len(source), size, source.pad()))
             decoder = TransformerDecoderBase(config, tags, Embedding(len(tags), size, tags.pad()))
             encoder.embed_positions = decoder.embed_positions = CyclicPositions(cfg.positions, size)
+            if cfg.diagonal_start:
+                _start_on_the_diagonal(decoder)
         model = cls(encoder, decoder)
         model.settings = settings
         use_quick_dropout(model)

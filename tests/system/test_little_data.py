@@ -67,7 +67,7 @@ def test_a_recipe_runs(recipe, cli, tmp_path):
     cli("convert", VALID, dev, "--words", 1)
     cli("label", TRAIN, "--model", "rules", "--words", 100, "--out", labelled)
     corpora = {"small": few, "large": few, "second": few, "web": labelled, "memory": labelled}
-    settings = corpora | {"dev": dev, "out": tmp_path, "steps": 2, "batch": 4}
+    settings = corpora | {"dev": dev, "out": tmp_path, "steps": 2, "batch": 4, "start": "diagonal"}
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     done = subprocess.run(
         [ROOT / f"examples/experiments/{recipe}.sh", *(f"{k}={v}" for k, v in settings.items())],

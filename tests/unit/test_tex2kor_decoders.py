@@ -5,8 +5,8 @@ import torch
 from fairseq.models.transformer import TransformerConfig
 from fairseq.models.transformer.transformer_config import DecoderConfig, EncDecBaseConfig
 
-from fairseq_coref.data.dictionaries import TagDictionary
-from fairseq_coref.models.tex2kor import CyclicPositions
+from fairseq_coref.data.dictionaries import SourceDictionary, TagDictionary
+from fairseq_coref.models.tex2kor import CyclicPositions, Tex2korConfig, Tex2korModel
 from fairseq_coref.models.tex2kor_copying import CopyingDecoder
 from fairseq_coref.models.tex2kor_numbers import TagNumbers
 from fairseq_coref.models.tex2kor_pretrained import WordsAsPositions
@@ -61,3 +61,13 @@ def test_a_step_at_a_time_gives_the_scores_of_training(decode):
     state = {}
     steps = [decode(SHIFTED[:, :stop], state) for stop in range(1, len(WINDOW) + 2)]
     assert torch.allclose(torch.cat(steps), decode(SHIFTED), atol=1e-4)
+
+
+@pytest.mark.parametrize("diagonal", [False, True])
+def test_a_diagonal_start_attends_to_the_token_being_tagged(diagonal):
+    torch.manual_seed(0)
+    words = SourceDictionary(Counter("abcdefghijklmnopqrstuvwxyz"))
+    model = Tex2korModel.from_config(Tex2korConfig(diagonal_start=diagonal), words, TAGS).eval()
+    source, tags = (torch.randint(d.nspecial, len(d), (8, 40)) for d in (words, TAGS))
+    _, extra = model(tags, src_tokens=source, src_lengths=torch.full((8,), 40))
+    assert (extra["attn"][0].diagonal(dim1=1, dim2=2).mean() > 0.2) == diagonal
