@@ -5,4 +5,4 @@ set -euo pipefail
 train=${1:?the training corpus} dev=${2:?the dev corpus} out=${3:?a folder to work in}
 
 fairseq-coref train --arch tex2kor --train "$train" --valid "$dev" --out "$out/model" \
-    --encoder "${ENCODER:-sentence-transformers/all-MiniLM-L12-v2}" --epochs "${EPOCHS:-2}"
+    --encoder "${ENCODER:-sentence-transformers/all-MiniLM-L12-v2}" --epochs "${EPOCHS:-1}"
