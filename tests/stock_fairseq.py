@@ -4,14 +4,14 @@ import subprocess
 import sys
 
 from tests.places import ROOT
+from tests.warm_commands import run_module
 
 BY_CONLL = ["--best-checkpoint-metric", "conll", "--maximize-best-checkpoint-metric"]
 
 
-def fairseq(command, data, *flags, status=0, launcher=()):
+def fairseq(command, data, *flags, status=0, run=run_module):
     plugin = ["--user-dir", ROOT / "fairseq_coref", "--task", "coref"]
-    arguments = [sys.executable, "-m", *launcher, f"fairseq_cli.{command}", data, *plugin, *flags]
-    done = subprocess.run(list(map(str, arguments)), capture_output=True, text=True, check=False)
+    done = run(f"fairseq_cli.{command}", data, *plugin, *flags)
     assert done.returncode == status, done.stderr[-3000:]
     return done
 
@@ -25,6 +25,10 @@ def generate(data, checkpoint, log, *flags, subset="valid"):
 
 def under_torchrun(data, *flags):
     """The log of fairseq-train in two processes."""
-    launcher = ["torch.distributed.run", "--standalone", "--local-addr", "127.0.0.1"]
-    launcher += ["--nproc-per-node", 2, "-m"]
-    return fairseq("train", data, *flags, "--cpu", "--log-format", "json", launcher=launcher).stdout
+    return fairseq("train", data, *flags, "--cpu", "--log-format", "json", run=_torchrun).stdout
+
+
+def _torchrun(*arguments):
+    command = [sys.executable, "-m", "torch.distributed.run", "--standalone", "--local-addr"]
+    command += ["127.0.0.1", "--nproc-per-node", 2, "-m", *arguments]
+    return subprocess.run(list(map(str, command)), capture_output=True, text=True, check=False)

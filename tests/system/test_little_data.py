@@ -1,14 +1,13 @@
 import os
 import re
 import subprocess
-import sys
-from pathlib import Path
 from statistics import mean, stdev
 
 import pytest
 
 from tests.places import ROOT, SAMPLE
 from tests.stock_fairseq import generate
+from tests.warm_commands import install_warm_commands
 
 TRAIN, VALID = SAMPLE / "train.jsonl", SAMPLE / "valid.jsonl"
 RECIPES = sorted(
@@ -60,18 +59,23 @@ def test_cross_validation_reports_the_mean_of_unseen_folds(cli, encoder, tmp_pat
     )
 
 
+@pytest.fixture(scope="module")
+def commands(tmp_path_factory):
+    return install_warm_commands(tmp_path_factory.mktemp("bin"))
+
+
 @pytest.mark.parametrize("recipe", RECIPES)
-def test_a_recipe_runs(recipe, cli, tmp_path):
+def test_a_recipe_runs(recipe, cli, commands, tmp_path, monkeypatch):
+    monkeypatch.chdir(ROOT)  # where an editable install finds the plugin
     few, labelled, dev = (tmp_path / f"{name}.jsonl" for name in ("few", "labelled", "dev"))
     cli("convert", TRAIN, few, "--words", 100)
     cli("convert", VALID, dev, "--words", 1)
     cli("label", TRAIN, "--model", "rules", "--words", 100, "--out", labelled)
     corpora = {"small": few, "large": few, "second": few, "web": labelled, "memory": labelled}
     settings = corpora | {"dev": dev, "out": tmp_path, "steps": 2, "batch": 4, "start": "diagonal"}
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    path = f"{commands}{os.pathsep}{os.environ['PATH']}"
     done = subprocess.run(
         [ROOT / f"examples/experiments/{recipe}.sh", *(f"{k}={v}" for k, v in settings.items())],
-        cwd=ROOT,
         env=os.environ | {"PATH": path},
         capture_output=True,
         text=True,
