@@ -25,7 +25,7 @@ def stored(request, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "model", ["pointer", "adapters", "tex2kor", "tex2kor-encoder", "span_ranker"]
+    "model", ["pointer", "adapters", "tex2kor", "tex2kor-encoder", "tex2kor-copying", "span_ranker"]
 )
 def test_a_model_folder_predicts_what_it_did(cli, stored, model, tmp_path):
     out = tmp_path / "out.conllu"
