@@ -51,7 +51,11 @@ def _as_main(arguments, streams, environment):
     os.environ.update(environment)
     logging.root.handlers.clear()  # importing fairseq added one, and its commands add their own
     sys.argv = arguments
-    runpy.run_module(arguments[0], run_name="__main__", alter_sys=True)
+    try:
+        runpy.run_module(arguments[0], run_name="__main__", alter_sys=True)
+    except Exception:
+        sys.excepthook(*sys.exc_info())  # as Python does, and multiprocessing does not
+        sys.exit(1)
 
 
 def install_warm_commands(folder):
