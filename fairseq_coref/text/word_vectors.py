@@ -1,9 +1,10 @@
 """Fixed word vectors, from the files of GloVe and word2vec."""
 
+import logging
 import re
 import zlib
 from collections.abc import Collection, Iterable, Iterator
-from itertools import chain, count, islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,6 +13,8 @@ from numpy.typing import NDArray
 
 from fairseq_coref.errors import InputError
 from fairseq_coref.files import opened
+
+logger = logging.getLogger(__name__)
 
 Vector = NDArray[np.float32]
 
@@ -36,7 +39,8 @@ def read_vectors(path: Path, words: Collection[str] | None, limit: int) -> dict[
             entries = _binary(path, stream, int(sizes[1]), size, wanted)
         else:
             lines = iter(lambda: stream.readline(_MAX_LINE_BYTES), b"")
-            entries = _text(path, chain([b"" if sizes else header], lines), size, wanted)
+            rows = chain([b"" if sizes else header], lines)
+            entries = _text(path, rows, int(sizes[1]) if sizes else 0, size, wanted)
         vectors = dict(entries if wanted is not None else islice(entries, limit))
     if not vectors:
         raise InputError(f"{path}: has a vector for none of the training words.")
@@ -44,11 +48,13 @@ def read_vectors(path: Path, words: Collection[str] | None, limit: int) -> dict[
 
 
 def _text(
-    path: Path, lines: Iterable[bytes], size: int, wanted: set[str] | None
+    path: Path, lines: Iterable[bytes], promised: int, size: int, wanted: set[str] | None
 ) -> Iterator[tuple[str, Vector]]:
-    for number, line in zip(count(1), lines):
+    found = 0
+    for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
+        found += 1
         spelled, *values = line.strip().rsplit(None, size)  # some of GloVe's words hold spaces
         try:
             word = spelled.decode()
@@ -58,9 +64,11 @@ def _text(
                 yield word, np.asarray_chkfinite(values, np.float32)
         except ValueError:
             raise InputError(
-                f"{path}:{number}: expected a word in UTF-8 and {size} numbers. The name of a "
-                "binary file must end in .bin or .bin.gz."
+                f"{path}:{number}: expected a word in UTF-8 and {size} numbers. Unpack a zip or "
+                "bz2 file first. The name of a binary file must end in .bin or .bin.gz."
             ) from None
+    if found < promised:  # no error, as people cut these files with `head`
+        logger.warning(f"{path}: holds {found:,} words, where its first line says {promised:,}.")
 
 
 def _binary(
@@ -76,7 +84,10 @@ def _binary(
         # word2vec cuts a long word in the middle of a character.
         word = spelled.lstrip(b"\n").decode(errors="replace")
         if wanted is None or word in wanted:
-            yield word, np.frombuffer(data, "<f4")
+            vector = np.frombuffer(data, "<f4")
+            if not np.isfinite(vector).all():
+                raise InputError(f"{path}: word {number:,} has a value that is no finite number.")
+            yield word, vector
 
 
 def random_vectors(words: Iterable[str], size: int) -> dict[str, Vector]:

@@ -33,6 +33,7 @@ def test_every_layout_gives_the_wanted_words(tmp_path, name, content):
         ("a.txt", GLOVE + b"cut 1", "a.txt:4: expected a word"),
         ("a.txt", b"the 1 nan", "a.txt:1: expected a word"),
         ("a.bin", BINARY[:-2], "ends at word 2 of 2"),
+        ("a.bin", BINARY[:-4] + struct.pack("<f", float("nan")), "word 2 has a value"),
         ("a.txt", b"", "not the word vectors"),
     ],
 )
@@ -40,3 +41,9 @@ def test_a_broken_file_is_refused(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(InputError, match=message):
         read_vectors(tmp_path / name, None, 9)
+
+
+def test_a_file_with_fewer_words_than_it_says_is_reported(tmp_path, caplog):
+    (tmp_path / "a.vec").write_bytes(b"2000 2\n" + GLOVE)
+    assert len(read_vectors(tmp_path / "a.vec", None, 9)) == 3
+    assert "holds 3 words, where its first line says 2,000" in caplog.text
