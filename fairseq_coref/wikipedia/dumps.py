@@ -8,6 +8,7 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import ParseError
 
@@ -24,6 +25,8 @@ from fairseq_coref.wikipedia.site import ARTICLE, Site
 logger = logging.getLogger(__name__)
 
 MAX_PAGE_CHARACTERS = 4 * 2**20  # MediaWiki's own limit is half of this
+_MAX_ROW_CHARACTERS = 8 * MAX_PAGE_CHARACTERS  # JSON's escapes lengthen a page
+_UNDECODED = re.compile("[\udc80-\udcff]")
 _REDIRECT = re.compile(r"\s*#redirect\s*:?\s*\[\[([^\]|]*)", re.IGNORECASE)
 _XML_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _ENDS_EARLY = (3, 5, 6)  # expat's codes: no element found, unclosed token, partial character
@@ -46,9 +49,9 @@ def read_pages(
     count = 0
     with opened(path) as file:
         stream: Any = file
-        if stream.peek(3)[:3] == b"BZh":
-            stream = bz2.BZ2File(stream)
         try:
+            if stream.peek(3)[:3] == b"BZh":
+                stream = bz2.BZ2File(stream)
             start = stream.peek(64).lstrip(b"\xef\xbb\xbf \t\r\n")[:1]
             pages = _xml(stream, language) if start == b"<" else _rows(path, stream, language)
             for page in pages:
@@ -68,7 +71,8 @@ def read_pages(
 
 
 def _xml(stream: Any, language: str) -> Iterator[Page]:
-    root = ElementIterator.from_file(stream)
+    # `read` would lose what it had unpacked, on meeting the end of a file that was cut.
+    root = ElementIterator.from_file(SimpleNamespace(read=stream.read1))
     if root.tag != "mediawiki":
         raise MalformedXML(f"it starts with <{root.tag}>")
     # A few wikis have a name for a code, as "simple" does.
@@ -85,25 +89,31 @@ def _xml(stream: Any, language: str) -> Iterator[Page]:
             latest = deque(page, maxlen=1)
             yield _page(site, page.title, (latest and latest[0].text) or "", page.redirect)
         root.element.clear()  # mwxml leaves an empty element behind for every page
+    next(root.pointer, None)  # mwxml stops at the end tag, and would miss a second dump after it
 
 
 def _rows(path: Path, stream: Any, language: str) -> Iterator[Page]:
     site, file = Site(language), CorpusFile(path, [], "jsonl")
-    text = io.TextIOWrapper(stream, "utf-8")
-    try:
-        for number, line in enumerate(
-            bare_lines(iter(lambda: text.readline(8 * MAX_PAGE_CHARACTERS), ""))
-        ):
-            file.lines, file.lines_before = [line], number
-            if line.strip():
-                row = jsonlines.parse_row(file, 0)
-                title, wikitext = row.get("title"), row.get("text", row.get("wikitext"))
-                if not isinstance(title, str) or not isinstance(wikitext, str):
-                    raise file.error(0, "expected strings in 'title' and 'text'.")
-                if site.target(title).namespace == ARTICLE:
-                    yield _page(site, title, wikitext, None)
-    except UnicodeError:
-        raise InputError(f"{path}: not valid UTF-8, as a dump must be.") from None
+    text = io.TextIOWrapper(stream, "utf-8", "surrogateescape")
+    for number, raw in enumerate(iter(lambda: text.readline(_MAX_ROW_CHARACTERS), "")):
+        file.lines, file.lines_before = list(bare_lines([raw])), number
+        if len(raw) == _MAX_ROW_CHARACTERS:
+            raise file.error(0, f"reaches the limit of {_MAX_ROW_CHARACTERS:,} characters.")
+        if not file.lines[0].strip():
+            continue
+        try:
+            row = jsonlines.parse_row(file, 0)
+        except InputError:
+            if file.lines[0].startswith("{") and not raw.endswith("\n"):
+                raise EOFError from None
+            if _UNDECODED.search(raw):
+                raise file.error(0, "not valid UTF-8, as a dump must be.") from None
+            raise
+        title, wikitext = row.get("title"), row.get("text", row.get("wikitext"))
+        if not isinstance(title, str) or not isinstance(wikitext, str):
+            raise file.error(0, "expected strings in 'title' and 'text'.")
+        if site.target(title).namespace == ARTICLE:
+            yield _page(site, title, wikitext, None)
 
 
 def _page(site: Site, title: str, wikitext: str, redirect: str | None) -> Page:
