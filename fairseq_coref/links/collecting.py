@@ -3,7 +3,7 @@
 import json
 import logging
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -37,18 +37,28 @@ class Collector:
         self._database, self._workers, self._all_sentences = database, workers, all_sentences
         self.pages = 0
 
-    def add_dump(self, path: Path, language: str) -> None:
-        """The caller commits, so that a killed run holds no part of a file."""
-        size = path.stat().st_size
-        parse = partial(read_article, all_sentences=self._all_sentences)
+    def add_dumps(self, by_identity: Mapping[str, Path], language: str) -> None:
+        """Each is committed whole, so that a killed run holds no part of a file."""
+        unread = dict(by_identity)
+        for (identity,) in self._database.execute("SELECT identity FROM dumps").fetchall():
+            logger.info("%s: read already.", unread.pop(identity))
+        finished, total = 0, sum(path.stat().st_size for path in unread.values())
         with ProgressDisplay("reading") as display:
 
             def report(position: int) -> None:
-                display.update(position, size, f"{self.pages:,} pages")
+                display.update(finished + position, total, f"{self.pages:,} pages")
 
-            pages = self._without_redirects(read_pages(path, language, report))
-            for article in map_in_order(parse, pages, self._workers, _PAGES_IN_FLIGHT):
-                self._add_article(article)
+            for identity, path in unread.items():
+                with self._database:
+                    self._database.execute("INSERT INTO dumps VALUES (?)", (identity,))
+                    self._add_pages(read_pages(path, language, report))
+                finished += path.stat().st_size
+
+    def _add_pages(self, pages: Iterable[Page]) -> None:
+        parse = partial(read_article, all_sentences=self._all_sentences)
+        articles = self._without_redirects(pages)
+        for article in map_in_order(parse, articles, self._workers, _PAGES_IN_FLIGHT):
+            self._add_article(article)
 
     def _without_redirects(self, pages: Iterable[Page]) -> Iterator[Page]:
         for page in pages:

@@ -41,13 +41,7 @@ def build_links(
         for p in dumps
     }
     with _working_database(out, set(identities)) as database:
-        collector = Collector(database, workers, all_sentences=with_body)
-        for identity, path in identities.items():
-            with database:
-                if database.execute("INSERT OR IGNORE INTO dumps VALUES (?)", (identity,)).rowcount:
-                    collector.add_dump(path, language)
-                else:
-                    logger.info("%s: read already.", path)
+        Collector(database, workers, all_sentences=with_body).add_dumps(identities, language)
         with whole_folder(out) as draft:
             counts = select(database, draft / _DATABASE, min_articles, with_body)
             database.execute("DETACH result")

@@ -1,5 +1,6 @@
 import json
 import random
+import re
 import sqlite3
 from contextlib import closing
 
@@ -8,6 +9,7 @@ import pytest
 from fairseq_coref.document import MASK
 from fairseq_coref.errors import InputError
 from fairseq_coref.links.sampling import PairSampler
+from fairseq_coref.render import progress
 from tests.dumps import themed_pages, write_dump, xml
 
 PAGES = [
@@ -73,6 +75,15 @@ def test_a_failed_run_resumes_after_its_whole_files(links, dump, tmp_path):
     outcome = links(dump, second)
     assert (outcome.json["links"], "a.xml.bz2: read already" in outcome.err) == (7, True)
     assert not (tmp_path / "links.partial").exists()
+
+
+def test_progress_counts_all_the_files(links, tmp_path, monkeypatch):
+    monkeypatch.setattr(progress, "_SECONDS_BEFORE_FIRST", 0)
+    monkeypatch.setattr(progress, "_SECONDS_BETWEEN_LINES", 0)
+    files = [tmp_path / "a.jsonl", tmp_path / "b.jsonl"]
+    for file in files:
+        file.write_text(json.dumps({"title": file.stem, "text": "In [[Rome]]."}))
+    assert re.findall(r"reading: (\d+)%", links(*files).err) == ["50", "100"]
 
 
 @pytest.mark.parametrize(
