@@ -5,24 +5,37 @@
 #   train= dev= a corpus with genres (in the paper, OntoNotes)
 #   wikicoref=  its key
 # pairs=N is the length of pretraining, and steps=N that of training. Only the last step is scored,
-# since WikiCoref has no dev set. encoder=NAME adds a frozen encoder.
+# since WikiCoref has no dev set. seed=N trains again from the same pretraining.
+# encoder=NAME adds a frozen encoder. With arch=pointer the encoder is trained, at rates that suit
+# a small one, and there are no vectors.
 set -euo pipefail
-pairs=1000000 steps=100000 encoder=''
+pairs=1000000 steps=100000 seed=1 encoder='' arch=span_ranker
 for argument; do
     case ${argument%%=*} in
-        out | links | vectors | train | dev | wikicoref | pairs | steps | encoder) declare "$argument" ;;
+        out | links | vectors | train | dev | wikicoref | pairs | steps | seed | encoder | arch) declare "$argument" ;;
         *) echo "error: expected NAME=PATH as in common.sh, not $argument" >&2; exit 2 ;;
     esac
 done
 # Runs with other settings get another folder, as fairseq resumes whatever it finds.
 pretrained=${out:?give out=FOLDER}/$pairs-pairs${encoder:+-$(basename "$encoder")}
+model=(--arch "$arch" ${encoder:+--encoder "$encoder"})
+if [ "$arch" = pointer ]; then
+    : "${encoder:?give encoder=NAME}"
+    pretrained+=-pointer
+    optimizer=(--optimizer two_rate_adam --lr 3e-4 --encoder-lr-scale 0.2 --clip-norm 1)
+    length=(--max-update "$steps" --warmup-updates $((steps / 20 + 1)) --total-num-update $((steps + 1)))
+else
+    model+=(--word-vectors "${vectors:?give vectors=FILE}")
+    optimizer=(--optimizer adam --lr 1e-3 --clip-norm 5)
+    length=(--max-update "$steps")
+fi
 here=$pretrained/$steps-steps
-model=(--arch span_ranker --word-vectors "${vectors:?give vectors=FILE}" ${encoder:+--encoder "$encoder"})
+if [ "$seed" != 1 ]; then here+=-seed-$seed; fi
 mkdir -p "$here"
 
 pretrain() {
     fairseq-train "${links:?give links=FOLDER}" --user-dir fairseq_coref --task coref_links "${model[@]}" \
-        --optimizer adam --lr 1e-3 --clip-norm 5 --batch-size 32 --epoch-pairs "$pairs" --max-epoch 1 \
+        "${optimizer[@]}" --batch-size 32 --epoch-pairs "$pairs" --max-epoch 1 \
         --save-dir "$pretrained" --no-epoch-checkpoints --log-format simple >> "$pretrained/train.log"
     echo "Pairs of unseen entities: $(grep 'valid on' "$pretrained/train.log" | grep -o 'accuracy [0-9.]*' | tail -1)"
 }
@@ -33,10 +46,10 @@ train_both() {
     # The one validation chooses nothing, so a training document will do.
     fairseq-coref convert "$2" "$here/$1-one.jsonl" --words 1
     for start in without with; do
-        flags=(--max-update "$steps" --validate-after-updates "$steps")
+        flags=("${length[@]}" --validate-after-updates "$steps")
         if [ $start = with ]; then flags+=(--finetune-from-model "$pretrained/checkpoint_last.pt"); fi
         fairseq-coref train "${model[@]}" --train "own=$2" --valid "own=$here/$1-one.jsonl" \
-            --epochs 1000000 --out "$here/$1-$start" -- "${flags[@]}" > /dev/null
+            --epochs 1000000 --seed "$seed" --out "$here/$1-$start" -- "${flags[@]}" > /dev/null
     done
 }
 

@@ -120,7 +120,8 @@ class PointerNetwork(nn.Module):
         joined = self.encode(documents[0], chain(*self.encoder.read_many(documents)))
         words = joined.split([len(document.words) for document in documents])
         vectors, _, _ = self.mentions.represent(*joined_mentions(documents, words))
-        return self.scorer.score_across(*vectors.chunk(2))
+        # Masks look alike. What they share would drown the rest, and training would collapse.
+        return self.scorer.score_across(*(vectors - vectors.mean(0)).chunk(2))
 
     @torch.no_grad()
     def predict(
