@@ -14,7 +14,7 @@ demo: install
 	-fairseq-coref resolve --format text examples/sample/keys.txt
 
 test: install .venv/dev
-	OMP_NUM_THREADS=1 "$(BIN)/pytest" --numprocesses 2 --dist loadfile
+	OMP_NUM_THREADS=1 "$(BIN)/pytest" --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: install .venv/dev
 	"$(BIN)/ruff" check .

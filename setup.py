@@ -55,7 +55,7 @@ setup(
             "playwright",
             "psutil",
             "pytest",
-            "pytest-xdist",
+            "pytest-xdist>=3.8",
             "ruff",
             "udapi",
         ],

@@ -1,7 +1,9 @@
 import json
+import os
 from dataclasses import dataclass
 
 import pytest
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 from fairseq_coref.cli import main
@@ -62,11 +64,13 @@ def encoder(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def pointer_model(tmp_path_factory, encoder):
-    """A pointer model that has learned the sample stories."""
-    model = tmp_path_factory.mktemp("pointer") / "model"
+    """A pointer model that has learned the sample stories. Test processes share one."""
+    own = tmp_path_factory.getbasetemp()
+    model = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "pointer"
     data = ["--train", SAMPLE / "train.jsonl", "--valid", SAMPLE / "valid.jsonl"]
     arguments = ["train", *data, "--out", model, "--encoder", encoder, "--epochs", 3]
-    assert main(list(map(str, arguments))) == 0
+    with FileLock(model.with_suffix(".lock")):
+        assert model.exists() or main(list(map(str, arguments))) == 0
     return model
 
 
