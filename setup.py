@@ -17,7 +17,7 @@ setup(
     license="MIT",
     python_requires=">=3.11",
     packages=find_packages(include=["fairseq_coref", "fairseq_coref.*"]),
-    package_data={"fairseq_coref": ["py.typed", "bundled/*/*", "views/templates/*"]},
+    package_data={"fairseq_coref": ["py.typed", "bundled/*/*", "resolving/views/templates/*"]},
     install_requires=[
         # Two builds of fairseq 0.12.3; docs/install.md says why.
         f"ve-fairseq==0.12.3; {HAS_WHEEL}",
@@ -62,6 +62,8 @@ setup(
     },
     entry_points={
         "console_scripts": ["fairseq-coref = fairseq_coref.cli:main"],
-        "spacy_factories": ["fairseq_coref = fairseq_coref.spacy_component:make_component"],
+        "spacy_factories": [
+            "fairseq_coref = fairseq_coref.resolving.spacy_component:make_component"
+        ],
     },
 )

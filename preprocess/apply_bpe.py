@@ -6,9 +6,9 @@ from pathlib import Path
 
 from fairseq_coref.cli import run_script
 from fairseq_coref.cli.options import positive
-from fairseq_coref.errors import InputError
-from fairseq_coref.files import read_lines
-from fairseq_coref.text.aligned_bpe import AlignedBpe, spread_tags
+from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.files import read_lines
+from fairseq_coref.data.sequences.aligned_bpe import AlignedBpe, spread_tags
 
 
 def add_arguments(parser: ArgumentParser) -> None:

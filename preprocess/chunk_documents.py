@@ -6,9 +6,9 @@ from pathlib import Path
 
 from fairseq_coref.cli import run_script
 from fairseq_coref.cli.options import CORPUS_HELP, add_reading, positive, reader
-from fairseq_coref.losses import Losses
-from fairseq_coref.prepared.subset import Layout, Subset
-from fairseq_coref.text.aligned_bpe import AlignedBpe
+from fairseq_coref.core.omissions import Omissions
+from fairseq_coref.data.sequences.aligned_bpe import AlignedBpe
+from fairseq_coref.data.subset import Layout, Subset
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,13 +19,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    documents, losses = reader(options)(options.corpus), Losses()
+    documents, omissions = reader(options)(options.corpus), Omissions()
     layout = Layout(options.sentences, mention_only=options.mention_only)
-    subset = Subset.split("", documents, layout, AlignedBpe(""), losses)
+    subset = Subset.split("", documents, layout, AlignedBpe(""), omissions)
     for document, window, words, _, tags in subset.examples:
         place = {"doc_key": documents[document].key, "sentences": window}
         print(json.dumps(place | {"tokens": words, "tags": tags}))
-    losses.warn("A window")
+    omissions.warn("A window")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from fairseq_coref.augment.pairing import ALL_PAIRS, self_pairs, sentence_pairs
 from fairseq_coref.cli import run_script
 from fairseq_coref.cli.options import (
     CORPUS_HELP,
@@ -14,11 +13,12 @@ from fairseq_coref.cli.options import (
     whole_number,
 )
 from fairseq_coref.cli.preparation import pair_cap
-from fairseq_coref.document import marks_singletons
-from fairseq_coref.errors import InputError
-from fairseq_coref.files import check_apart
+from fairseq_coref.core.document import marks_singletons
+from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.files import check_apart
+from fairseq_coref.core.omissions import Omissions
+from fairseq_coref.data.augment.pairing import ALL_PAIRS, self_pairs, sentence_pairs
 from fairseq_coref.formats import output_format, write_corpus
-from fairseq_coref.losses import Losses
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -34,8 +34,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     output_format(options.out)
     check_apart(options.out, options.corpus)
-    losses = Losses()
-    documents = list(map(losses.drop_crossing_sentences, reader(options)(options.corpus)))
+    omissions = Omissions()
+    documents = list(map(omissions.drop_crossing_sentences, reader(options)(options.corpus)))
     if options.self_pairs is None:
         pairs = list(sentence_pairs(documents, options.sentence_pairs, options.seed))
     else:
@@ -43,8 +43,8 @@ def run(options: Namespace) -> None:
     if not pairs:
         raise InputError(f"{options.corpus}: no document has enough sentences to pair.")
     if not marks_singletons(documents):
-        pairs = list(map(losses.drop_singletons, pairs))
-    losses.warn("A pair")
+        pairs = list(map(omissions.drop_singletons, pairs))
+    omissions.warn("A pair")
     write_corpus(pairs, options.out)
 
 

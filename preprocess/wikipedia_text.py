@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from fairseq_coref.cli import run_script
-from fairseq_coref.wikipedia.dumps import read_pages
-from fairseq_coref.wikipedia.wikitext import read_prose
+from fairseq_coref.data.wikipedia.dumps import read_pages
+from fairseq_coref.data.wikipedia.wikitext import read_prose
 
 
 def add_arguments(parser: ArgumentParser) -> None:

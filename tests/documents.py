@@ -2,8 +2,8 @@
 
 from hypothesis import strategies as st
 
-from fairseq_coref.document import Document, Mention, Word, in_order
-from fairseq_coref.tags import decode_tags, without_interleaved
+from fairseq_coref.core.document import Document, Mention, Word, in_order
+from fairseq_coref.core.tags import decode_tags, without_interleaved
 
 AWKWARD_WORDS = [
     *"<s> </s> <unk> <pad> [SEP] _ - # @@ a@@ | (1) 1) { * 7 begin document %20 </w> é 🙂".split(),

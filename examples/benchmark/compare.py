@@ -20,7 +20,7 @@ from statistics import median
 
 from sacremoses import MosesDetokenizer
 
-from fairseq_coref.document import Word
+from fairseq_coref.core.document import Word
 from fairseq_coref.formats import read_corpus
 
 HERE = Path(__file__).parent

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from gensim.models import Word2Vec
 
-from fairseq_coref.batch.inputs import InputReader, input_files
-from fairseq_coref.errors import InputError
-from fairseq_coref.intake import locate
+from fairseq_coref.core.errors import InputError
+from fairseq_coref.formats.inputs import InputReader, input_files
 from fairseq_coref.text.cues import normalize
+from fairseq_coref.text.intake import locate
 from fairseq_coref.text.raw import TextSplitter
 
 out, *paths = map(Path, sys.argv[1:])

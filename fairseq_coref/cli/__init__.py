@@ -23,8 +23,8 @@ from fairseq_coref.cli import (
     score,
     train,
 )
-from fairseq_coref.errors import InputError
-from fairseq_coref.render.terminal import printable
+from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.terminal import printable
 
 _COMMANDS = (
     resolve,

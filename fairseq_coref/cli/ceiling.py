@@ -24,11 +24,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from fairseq_coref.ceiling import ceiling
-    from fairseq_coref.render.score_table import print_ceilings
+    from fairseq_coref.data.sequences.ceiling import ceiling
+    from fairseq_coref.scoring.reports.score_table import print_ceilings
 
     if options.plot:
-        from fairseq_coref.render import plots
+        from fairseq_coref.scoring.reports import plots
 
         plots.check_plot_path(options.plot)
     documents = reader(options)(options.corpus)

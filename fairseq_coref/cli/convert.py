@@ -3,8 +3,6 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from fairseq_coref.augment.multiwords import split_multiwords
-from fairseq_coref.augment.portions import cut_document, sample_words
 from fairseq_coref.cli.options import (
     CORPUS_HELP,
     OUT_HELP,
@@ -14,11 +12,13 @@ from fairseq_coref.cli.options import (
     positive,
     reader,
 )
-from fairseq_coref.document import Document, marks_singletons
-from fairseq_coref.errors import InputError
-from fairseq_coref.files import check_apart
+from fairseq_coref.core.document import Document, marks_singletons
+from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.files import check_apart
+from fairseq_coref.core.omissions import Omissions
+from fairseq_coref.data.augment.multiwords import split_multiwords
+from fairseq_coref.data.augment.portions import cut_document, sample_words
 from fairseq_coref.formats import output_format, write_corpus
-from fairseq_coref.losses import Losses
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -46,16 +46,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     output_format(options.out)
     check_apart(options.out, options.source)
-    documents, losses = _of_genres(reader(options)(options.source), options), Losses()
+    documents, omissions = _of_genres(reader(options)(options.source), options), Omissions()
     if options.split_multiwords:
-        documents = [split_multiwords(document, losses) for document in documents]
+        documents = [split_multiwords(document, omissions) for document in documents]
     if size := options.document_sentences:
         keeps_singletons = marks_singletons(documents)
-        documents = [piece for whole in documents for piece in cut_document(whole, size, losses)]
-        documents = documents if keeps_singletons else list(map(losses.drop_singletons, documents))
+        documents = [piece for whole in documents for piece in cut_document(whole, size, omissions)]
+        documents = (
+            documents if keeps_singletons else list(map(omissions.drop_singletons, documents))
+        )
     if options.words:
         documents = sample_words(documents, options.words, options.seed)
-    losses.warn("A document that is cut, or has new tokens,")
+    omissions.warn("A document that is cut, or has new tokens,")
     write_corpus(documents, options.out)
 
 

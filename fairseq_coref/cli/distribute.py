@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 from fairseq_coref.cli.options import add_reading, positive
 from fairseq_coref.cli.prediction import add_language, add_model, loader, report_failures
-from fairseq_coref.errors import InputError
-from fairseq_coref.files import STANDARD_INPUT, whole_folder
-from fairseq_coref.model_location import locate_model
+from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.files import STANDARD_INPUT, whole_folder
+from fairseq_coref.networks.model_location import locate_model
 from fairseq_coref.text.language import language_code
 
 if TYPE_CHECKING:
-    from fairseq_coref.cluster.worker import Report
+    from fairseq_coref.resolving.jobs.ray.worker import Report
 
 logger = logging.getLogger(__name__)
 
@@ -47,9 +47,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     if not all(map(find_spec, ("ray", "pyarrow"))):
         raise InputError('distribute needs Ray. Install the extra: pip install ".[ray]"')
-    from fairseq_coref.batch.inputs import InputReader
-    from fairseq_coref.batch.resolving import BatchResolver
-    from fairseq_coref.cluster.pipeline import connected, plan_workers, resolve_files
+    from fairseq_coref.formats.inputs import InputReader
+    from fairseq_coref.resolving.jobs.ray.pipeline import connected, plan_workers, resolve_files
+    from fairseq_coref.resolving.jobs.resolving import BatchResolver
 
     if options.device not in (None, "cpu", "cuda"):
         raise InputError("--device must be cpu or cuda. The cluster gives each worker its GPU.")
@@ -72,8 +72,8 @@ def run(options: Namespace) -> None:
 
 
 def _files(options: Namespace) -> list[Path]:
-    from fairseq_coref.batch.inputs import input_files
-    from fairseq_coref.cluster.parts import is_parquet
+    from fairseq_coref.formats.inputs import input_files
+    from fairseq_coref.resolving.jobs.ray.parts import is_parquet
 
     if STANDARD_INPUT in options.paths:
         raise InputError("a cluster cannot read standard input. Give files.")
@@ -90,7 +90,7 @@ def _files(options: Namespace) -> list[Path]:
 
 def _follow(reports: Iterable["Report"]) -> tuple[int, int]:
     """The number of documents that failed, and of all."""
-    from fairseq_coref.render.progress import ProgressDisplay
+    from fairseq_coref.core.progress import ProgressDisplay
 
     failures, total, replaced = 0, 0, set[str]()
     with ProgressDisplay("resolving") as display:

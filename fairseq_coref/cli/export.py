@@ -5,11 +5,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from fairseq_coref.cli.options import add_encoder
-from fairseq_coref.errors import InputError
-from fairseq_coref.files import whole_folder
-from fairseq_coref.model_folder import has_own_encoder, read_config
-from fairseq_coref.model_location import MODEL_HELP, locate_model
-from fairseq_coref.prediction import load_predictor
+from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.files import whole_folder
+from fairseq_coref.networks.model_folder import has_own_encoder, read_config
+from fairseq_coref.networks.model_location import MODEL_HELP, locate_model
+from fairseq_coref.resolving.prediction import load_predictor
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,7 +32,7 @@ def run(options: Namespace) -> None:
             shutil.copyfile(file, copy)
         settings = read_config(model).settings
         if settings.get("encoder") and not has_own_encoder(model):
-            from fairseq_coref.networks.pretrained import include_encoder
+            from fairseq_coref.networks.encoder.pretrained import include_encoder
 
             include_encoder(draft, options.encoder or settings["encoder"], settings["revision"])
         elif options.encoder:

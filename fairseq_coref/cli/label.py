@@ -6,10 +6,10 @@ from pathlib import Path
 
 from fairseq_coref.cli.options import OUT_HELP, positive, probability
 from fairseq_coref.cli.prediction import add_model, add_texts, run_job
-from fairseq_coref.errors import InputError
+from fairseq_coref.core.errors import InputError
 from fairseq_coref.formats import output_format
-from fairseq_coref.model_folder import read_config
-from fairseq_coref.model_location import locate_model
+from fairseq_coref.networks.model_folder import read_config
+from fairseq_coref.networks.model_location import locate_model
 
 logger = logging.getLogger(__name__)
 
@@ -40,8 +40,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from fairseq_coref.batch.inputs import InputReader, input_files
-    from fairseq_coref.batch.labelling import LabelWriter, as_documents, first_words
+    from fairseq_coref.formats.inputs import InputReader, input_files
+    from fairseq_coref.resolving.jobs.labelling import LabelWriter, as_documents, first_words
     from fairseq_coref.text.raw import TextSplitter
 
     writer = LabelWriter(

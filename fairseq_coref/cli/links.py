@@ -5,10 +5,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from fairseq_coref.cli.options import positive
-from fairseq_coref.errors import InputError
+from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.processes import usable_cores
 from fairseq_coref.formats import files_under
 from fairseq_coref.text.language import language_code
-from fairseq_coref.workers import usable_cores
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -40,7 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from fairseq_coref.links.folder import build_links
+    from fairseq_coref.data.wikipedia.folder import build_links
 
     dumps = [file for path in options.dumps for file in files_under(path)]
     if not dumps:

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from fairseq_coref.cli.options import OUT_HELP, add_encoding
-from fairseq_coref.errors import InputError
+from fairseq_coref.core.errors import InputError
 from fairseq_coref.formats import output_format, write_corpus
 
 
@@ -18,8 +18,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from fairseq_coref.generate_log import read_predictions
-    from fairseq_coref.prepared.folder import PreparedData
+    from fairseq_coref.data.folder import PreparedData
+    from fairseq_coref.data.sequences.generate_log import read_predictions
 
     output_format(options.out)
     subset = PreparedData.open(options.data).subset(options.subset)

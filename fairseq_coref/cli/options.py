@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from fairseq_coref.document import Document
+from fairseq_coref.core.document import Document
+from fairseq_coref.data.corpora import Corpus, Reader, read_subsets
 from fairseq_coref.formats import read_corpus
-from fairseq_coref.prepared.corpora import Corpus, Reader, read_subsets
 
 CORPUS_HELP = "a corpus file, gzipped or not, or a folder of them"
 OUT_HELP = "a file ending in .conll, .conllu, .jsonl or .tags, and optionally .gz"

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 from fairseq_coref.cli.options import OUT_HELP, add_encoding
 from fairseq_coref.cli.prediction import add_model, loader
-from fairseq_coref.errors import InputError
-from fairseq_coref.files import check_apart
+from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.files import check_apart
 from fairseq_coref.formats import output_format, write_corpus
-from fairseq_coref.model_folder import read_config
-from fairseq_coref.model_location import locate_model
+from fairseq_coref.networks.model_folder import read_config
+from fairseq_coref.networks.model_location import locate_model
 
 if TYPE_CHECKING:
-    from fairseq_coref.pairs.reading import Benchmark
+    from fairseq_coref.scoring.benchmarks.reading import Benchmark
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -30,8 +30,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from fairseq_coref.pairs import judging
-    from fairseq_coref.pairs.reading import read_benchmark
+    from fairseq_coref.scoring.benchmarks import judging
+    from fairseq_coref.scoring.benchmarks.reading import read_benchmark
 
     benchmark = read_benchmark(options.file, options.encoding)
     if options.to_corpus:
@@ -55,9 +55,9 @@ def run(options: Namespace) -> None:
 
 
 def _answer(benchmark: "Benchmark", options: Namespace) -> list[bool]:
-    from fairseq_coref.intake import in_batches
-    from fairseq_coref.pairs.judging import are_linked
-    from fairseq_coref.render.progress import ProgressDisplay
+    from fairseq_coref.core.progress import ProgressDisplay
+    from fairseq_coref.scoring.benchmarks.judging import are_linked
+    from fairseq_coref.text.intake import in_batches
 
     model = locate_model(options.model)
     # GAP's rules hide the two names from a resolver. EpecKorrefBin's give it the spans.

@@ -8,16 +8,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fairseq_coref.cli.options import add_device, add_encoder, add_reading, positive
-from fairseq_coref.errors import InputError
-from fairseq_coref.model_folder import weights_digest
-from fairseq_coref.model_location import DEFAULT_MODEL, MODEL_HELP
+from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.processes import usable_cores
+from fairseq_coref.networks.model_folder import weights_digest
+from fairseq_coref.networks.model_location import DEFAULT_MODEL, MODEL_HELP
 from fairseq_coref.text.language import language_code
-from fairseq_coref.workers import usable_cores
 
 if TYPE_CHECKING:
-    from fairseq_coref.batch.inputs import Input
-    from fairseq_coref.batch.writers import Writer
-    from fairseq_coref.prediction import Predictor
+    from fairseq_coref.formats.inputs import Input
+    from fairseq_coref.resolving.jobs.writers import Writer
+    from fairseq_coref.resolving.prediction import Predictor
 
 
 def add_texts(parser: ArgumentParser, at_least: str) -> None:
@@ -57,7 +57,7 @@ def add_model(parser: ArgumentParser) -> Any:
 def loader(
     options: Namespace, model: Path, given_mentions: bool, threads: int | None
 ) -> Callable[[], "Predictor"]:
-    from fairseq_coref.prediction import load_predictor
+    from fairseq_coref.resolving.prediction import load_predictor
 
     return partial(
         load_predictor,
@@ -82,11 +82,11 @@ def run_job(
     singletons: bool | None = None,
 ) -> None:
     """The output depends on the options named in `settings`, so resuming needs the same ones."""
-    from fairseq_coref.batch.job import Job
-    from fairseq_coref.batch.meter import WordMeter
-    from fairseq_coref.batch.output_file import open_output
-    from fairseq_coref.batch.resolving import BatchResolver
-    from fairseq_coref.render.progress import ProgressDisplay
+    from fairseq_coref.core.progress import ProgressDisplay
+    from fairseq_coref.resolving.jobs.job import Job
+    from fairseq_coref.resolving.jobs.meter import WordMeter
+    from fairseq_coref.resolving.jobs.output_file import open_output
+    from fairseq_coref.resolving.jobs.resolving import BatchResolver
 
     workers = options.workers
     threads = options.threads or (max(1, usable_cores() // workers) if workers > 1 else None)
@@ -101,7 +101,7 @@ def run_job(
         shares_terminal = not options.out and sys.stdout.isatty()
         meter = WordMeter(display, output.progress, shares_terminal)
         Job(resolver, workers, writer, output, meter).run(inputs)
-    writer.losses.warn(f"The {writer.format} format")
+    writer.omissions.warn(f"The {writer.format} format")
     report_failures(output.progress.failures, output.progress.inputs)
 
 

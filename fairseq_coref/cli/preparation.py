@@ -4,9 +4,9 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import fields
 
-from fairseq_coref.augment.pairing import ALL_PAIRS
 from fairseq_coref.cli.options import add_seed, positive, whole_number
-from fairseq_coref.prepared.preparation import Preparation
+from fairseq_coref.data.augment.pairing import ALL_PAIRS
+from fairseq_coref.data.preparation import Preparation
 
 
 def pair_cap(text: str) -> int:

@@ -3,11 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from fairseq_coref.augment.multiwords import split_multiwords
 from fairseq_coref.cli.options import add_multiwords, add_reading, add_subsets, subsets
 from fairseq_coref.cli.preparation import add_preparation, preparation
-from fairseq_coref.errors import InputError
-from fairseq_coref.losses import Losses
+from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.omissions import Omissions
+from fairseq_coref.data.augment.multiwords import split_multiwords
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from fairseq_coref.prepared.folder import PreparedData, check_replaceable, prepare
+    from fairseq_coref.data.folder import PreparedData, check_replaceable, prepare
 
     check_replaceable(options.out)
     choices = preparation(options)
@@ -41,7 +41,9 @@ def run(options: Namespace) -> None:
     documents, schemes = subsets(options, like.schemes if like else ())
     split = options.split_multiwords or bool(like and like.split_multiwords)
     if split:
-        losses = Losses()
-        documents = {n: [split_multiwords(d, losses) for d in own] for n, own in documents.items()}
-        losses.warn("A document with new tokens")
+        omissions = Omissions()
+        documents = {
+            n: [split_multiwords(d, omissions) for d in own] for n, own in documents.items()
+        }
+        omissions.warn("A document with new tokens")
     prepare(options.out, documents, schemes, choices, like.encoding if like else None, split)

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from fairseq_coref.cli.options import probability, reader
 from fairseq_coref.cli.prediction import add_model, add_texts, run_job
-from fairseq_coref.errors import InputError
+from fairseq_coref.core.errors import InputError
 from fairseq_coref.formats import format_named_by
-from fairseq_coref.model_location import locate_model
+from fairseq_coref.networks.model_location import locate_model
 from fairseq_coref.text.language import language_code
 
 _FORMATS = ("text", "jsonl", "conll", "conllu", "tags", "resolved", "html")
@@ -98,8 +98,8 @@ def _check(options: Namespace) -> None:
 
 
 def run(options: Namespace) -> None:
-    from fairseq_coref.batch.inputs import Input, InputReader, input_files
-    from fairseq_coref.batch.writers import Writer
+    from fairseq_coref.formats.inputs import Input, InputReader, input_files
+    from fairseq_coref.resolving.jobs.writers import Writer
 
     options.language = language_code(options.language)
     options.format = _choose_format(options)

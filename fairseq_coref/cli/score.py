@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from fairseq_coref.cli.options import CORPUS_HELP, add_reading, reader, whole_number
-from fairseq_coref.render.terminal import printable
+from fairseq_coref.core.terminal import printable
 from fairseq_coref.scoring.settings import MATCHES, Settings
 
 
@@ -32,10 +32,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from fairseq_coref.render.mistake_report import summarize_mistakes
     from fairseq_coref.scoring.by_genre import score_by_genre
     from fairseq_coref.scoring.mistakes import find_mistakes
     from fairseq_coref.scoring.pairing import pair_documents
+    from fairseq_coref.scoring.reports.mistake_report import summarize_mistakes
     from fairseq_coref.scoring.scores import count, paired_bootstrap, summarize
 
     settings = Settings(options.match, singletons=not options.no_singletons)
@@ -66,8 +66,12 @@ def run(options: Namespace) -> None:
 def _print_report(
     paths: list[Path], results: list[dict[str, Any]], comparison: Any, settings: Settings
 ) -> None:
-    from fairseq_coref.render.mistake_report import mistake_lines
-    from fairseq_coref.render.score_table import describe_comparison, print_genres, print_scores
+    from fairseq_coref.scoring.reports.mistake_report import mistake_lines
+    from fairseq_coref.scoring.reports.score_table import (
+        describe_comparison,
+        print_genres,
+        print_scores,
+    )
 
     for path, result in zip(paths, results, strict=True):
         if comparison:

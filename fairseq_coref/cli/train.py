@@ -6,11 +6,11 @@ from pathlib import Path
 
 from fairseq_coref.cli.options import add_device, add_reading, add_subsets, positive, subsets
 from fairseq_coref.cli.preparation import add_preparation, preparation
-from fairseq_coref.errors import InputError
-from fairseq_coref.model_folder import ARCHITECTURES
-from fairseq_coref.model_location import locate_model
+from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.terminal import printable
+from fairseq_coref.networks.model_folder import ARCHITECTURES
+from fairseq_coref.networks.model_location import locate_model
 from fairseq_coref.networks.settings import DEFAULT_ENCODER
-from fairseq_coref.render.terminal import printable
 from fairseq_coref.training.request import Request
 
 
@@ -65,8 +65,8 @@ def run(options: Namespace) -> None:
     request.architecture()
     job = (request, *subsets(options), options.out, options.command_line)
 
-    from fairseq_coref.render.fold_table import fold_rows
-    from fairseq_coref.render.score_table import F1_COLUMNS, print_scores, print_table
+    from fairseq_coref.scoring.reports.fold_table import fold_rows
+    from fairseq_coref.scoring.reports.score_table import F1_COLUMNS, print_scores, print_table
     from fairseq_coref.training.folds import cross_validate
     from fairseq_coref.training.pipeline import train
 

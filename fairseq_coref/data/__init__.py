@@ -1,1 +1,1 @@
-"""fairseq datasets, dictionaries, and the tokenizer and BPE plugins."""
+"""Corpora made ready to train on."""

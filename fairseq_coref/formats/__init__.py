@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from fairseq_coref.document import Document
-from fairseq_coref.errors import InputError
-from fairseq_coref.files import check_writable, read_lines, write_lines
+from fairseq_coref.core.document import Document
+from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.files import check_writable, read_lines, write_lines
+from fairseq_coref.core.omissions import Omissions
 from fairseq_coref.formats import conll, conllu, jsonlines, two_columns
 from fairseq_coref.formats.columns import BEGIN, is_blank, split_row
 from fairseq_coref.formats.corpus_file import CorpusFile
-from fairseq_coref.losses import Losses
 
 logger = logging.getLogger(__name__)
 
@@ -109,6 +109,6 @@ def output_format(path: Path) -> str:
 def write_corpus(documents: Sequence[Document], path: Path) -> None:
     name = output_format(path)
     check_distinct(documents)
-    losses = Losses()
-    write_lines(path, FORMATS[name].write(documents, losses))
-    losses.warn(f"{path}: this format")
+    omissions = Omissions()
+    write_lines(path, FORMATS[name].write(documents, omissions))
+    omissions.warn(f"{path}: this format")

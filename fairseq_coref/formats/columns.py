@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from fairseq_coref.document import Document
-from fairseq_coref.errors import InputError
+from fairseq_coref.core.document import Document
+from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.tags import match_brackets, parse_tag
 from fairseq_coref.formats.corpus_file import CorpusFile
-from fairseq_coref.tags import match_brackets, parse_tag
 
 BEGIN = re.compile(r"[ \t]*#?[ \t]*begin[ \t]+document(?![^ \t(])(.*)", re.IGNORECASE)
 _END = re.compile(r"[ \t]*#?[ \t]*end[ \t]+document(?![^ \t])", re.IGNORECASE)

@@ -5,7 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from fairseq_coref.document import Document, Word
+from fairseq_coref.core.document import Document, Word
+from fairseq_coref.core.omissions import Omissions
+from fairseq_coref.core.tags import BLANK_TAGS, NO_MENTION, encode_tags
 from fairseq_coref.formats.columns import (
     Block,
     cell,
@@ -15,8 +17,6 @@ from fairseq_coref.formats.columns import (
     split_row,
 )
 from fairseq_coref.formats.corpus_file import NO_SPEAKER, CorpusFile, DocumentReaders
-from fairseq_coref.losses import Losses
-from fairseq_coref.tags import BLANK_TAGS, NO_MENTION, encode_tags
 
 _WORD_COLUMN = 3
 _SPEAKER_COLUMN = 9
@@ -88,9 +88,9 @@ def _word_column(file: CorpusFile, indices: Sequence[int], rows: Sequence[Sequen
     )
 
 
-def write(documents: Sequence[Document], losses: Losses) -> Iterator[str]:
+def write(documents: Sequence[Document], omissions: Omissions) -> Iterator[str]:
     for original in documents:
-        document = losses.drop_interleaved(losses.keep_plain_spans(original))
+        document = omissions.drop_interleaved(omissions.keep_plain_spans(original))
         tags = encode_tags(document.entities, len(document.words))
         if document.format == "conll":
             yield from _rewrite(document, tags)

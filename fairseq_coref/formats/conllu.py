@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from fairseq_coref.document import ROOT, Document, Word
+from fairseq_coref.core.document import ROOT, Document, Word
+from fairseq_coref.core.omissions import Omissions
 from fairseq_coref.formats import corefud
 from fairseq_coref.formats.columns import cell, is_blank
 from fairseq_coref.formats.corpus_file import NO_SPEAKER, CorpusFile, DocumentReaders, split_key
-from fairseq_coref.losses import Losses
 
 WIDTH = 10
 NODE_ID = re.compile(r"\d+(?:[-.]\d+)?")
@@ -116,21 +116,23 @@ def _read_sentence(
     return words
 
 
-def write(documents: Sequence[Document], losses: Losses, entities_before: int = 0) -> Iterator[str]:
+def write(
+    documents: Sequence[Document], omissions: Omissions, entities_before: int = 0
+) -> Iterator[str]:
     """`entities_before` counts those of the file's earlier documents, to keep ids apart."""
     verbatim = _can_copy(documents)
     next_entity = entities_before + 1
     for original in documents:
-        document = losses.drop_interleaved(original)
+        document = omissions.drop_interleaved(original)
         if document.source and document.format == "conllu":
             lines = list(document.source.lines)
             if not verbatim and document.source.holds_entities and document.entities:
-                losses.counts["the types and links of renumbered entities"] += len(
+                omissions.counts["the types and links of renumbered entities"] += len(
                     document.entities
                 )
             rows = [word.line or 0 for word in document.words]
         else:
-            lines = list(_new_lines(document, losses))
+            lines = list(_new_lines(document, omissions))
             rows = [index for index, line in enumerate(lines) if line[:1].isdecimal()]
         if not verbatim:
             values = corefud.write_entities(document, next_entity)
@@ -185,7 +187,7 @@ def _declare_standard_fields(lines: Sequence[str]) -> list[str]:
     return declared
 
 
-def _new_lines(document: Document, losses: Losses) -> Iterator[str]:
+def _new_lines(document: Document, omissions: Omissions) -> Iterator[str]:
     yield f"# newdoc id = {cell(document.key, document)}"
     if document.part:
         yield f"# meta::part = {document.part}"
@@ -194,7 +196,7 @@ def _new_lines(document: Document, losses: Losses) -> Iterator[str]:
     prefix = re.sub(r"[\s/]", "_", document.key)  # a sentence id has no space, and / marks a zone
     for number, sentence in enumerate(document.sentences, 1):
         speaker = sentence[0].speaker
-        losses.counts["changes of speaker inside a sentence"] += any(
+        omissions.counts["changes of speaker inside a sentence"] += any(
             word.speaker != speaker for word in sentence
         )
         yield f"# sent_id = {prefix}-{number}"

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from fairseq_coref.document import Document, Mention, reading_order
+from fairseq_coref.core.document import Document, Mention, reading_order
+from fairseq_coref.core.heads import head_of
+from fairseq_coref.core.tags import Bracket, match_brackets, place_brackets
 from fairseq_coref.formats.corpus_file import CorpusFile
-from fairseq_coref.heads import head_of
-from fairseq_coref.tags import Bracket, match_brackets, place_brackets
 
 STANDARD_FIELDS = "eid-etype-head-other"
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from fairseq_coref.document import Document, Mention, Source, Word, in_order
-from fairseq_coref.errors import InputError
-from fairseq_coref.tags import Unmatched, without_repeats
+from fairseq_coref.core.document import Document, Mention, Source, Word, in_order
+from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.tags import Unmatched, without_repeats
 
 logger = logging.getLogger(__name__)
 

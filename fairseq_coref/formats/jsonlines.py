@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from fairseq_coref.document import Document, Mention, Word, count_mentions
+from fairseq_coref.core.document import Document, Mention, Word, count_mentions
+from fairseq_coref.core.omissions import Omissions
 from fairseq_coref.formats.corpus_file import NO_SPEAKER, CorpusFile, DocumentReaders, split_key
-from fairseq_coref.losses import Losses
 
 # What `resolve` adds to a row, and what would be stale beside other clusters.
 _ABOUT_CLUSTERS = ("char_clusters", "names", "confidences", "resolved_text", "replacements")
@@ -92,9 +92,9 @@ def _speakers(file: CorpusFile, index: int, row: dict[str, Any]) -> list[list[st
     ]
 
 
-def write(documents: Sequence[Document], losses: Losses) -> Iterator[str]:
+def write(documents: Sequence[Document], omissions: Omissions) -> Iterator[str]:
     for document in documents:
-        yield json.dumps(to_row(losses.keep_plain_spans(document)), ensure_ascii=False)
+        yield json.dumps(to_row(omissions.keep_plain_spans(document)), ensure_ascii=False)
 
 
 def to_row(document: Document) -> dict[str, Any]:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from fairseq_coref.document import Document, Word
+from fairseq_coref.core.document import Document, Word
+from fairseq_coref.core.omissions import Omissions
+from fairseq_coref.core.tags import encode_tags
 from fairseq_coref.formats.columns import (
     Block,
     cell,
@@ -14,8 +16,6 @@ from fairseq_coref.formats.columns import (
     split_row,
 )
 from fairseq_coref.formats.corpus_file import CorpusFile, DocumentReaders
-from fairseq_coref.losses import Losses
-from fairseq_coref.tags import encode_tags
 
 
 def readers(file: CorpusFile) -> DocumentReaders:
@@ -37,10 +37,10 @@ def _read_block(file: CorpusFile, block: Block) -> Document:
     return read_entities(file, file.document(block.name, block.lines, sentences, block.part), tags)
 
 
-def write(documents: Sequence[Document], losses: Losses) -> Iterator[str]:
+def write(documents: Sequence[Document], omissions: Omissions) -> Iterator[str]:
     for original in documents:
-        document = losses.drop_interleaved(losses.keep_plain_spans(original))
-        losses.counts["the speakers of words"] += sum(bool(w.speaker) for w in document.words)
+        document = omissions.drop_interleaved(omissions.keep_plain_spans(original))
+        omissions.counts["the speakers of words"] += sum(bool(w.speaker) for w in document.words)
         tags = iter(encode_tags(document.entities, len(document.words)))
         title = cell(document.name, document)
         if document.part or re.search(r"^\(|;", title):

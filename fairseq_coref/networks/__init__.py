@@ -1,1 +1,1 @@
-"""The pointer model as plain torch modules, with no fairseq in them."""
+"""Torch modules and model folders, with no fairseq in them."""

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import torch
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
-from fairseq_coref.errors import InputError
+from fairseq_coref.core.errors import InputError
 
 # cuDNN's attention is planned anew for each length of text.
 _GPU_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]

@@ -7,8 +7,8 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 from torch import Size, Tensor, nn
 
-from fairseq_coref.errors import reported_as_damaged
-from fairseq_coref.model_folder import WEIGHTS
+from fairseq_coref.core.errors import reported_as_damaged
+from fairseq_coref.networks.model_folder import WEIGHTS
 
 
 def save_weights(folder: Path, weights: Mapping[str, Tensor]) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fairseq_coref.document import Document
-from fairseq_coref.errors import InputError
+from fairseq_coref.core.document import Document
+from fairseq_coref.core.errors import InputError
 from fairseq_coref.scoring.scores import Counts, Scores, summarize
 
 _NO_GENRE = "(none)"

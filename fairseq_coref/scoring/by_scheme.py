@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from fairseq_coref.document import Document
+from fairseq_coref.core.document import Document
 from fairseq_coref.scoring.scores import Scores, score
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from fairseq_coref.document import Document, Mention
-from fairseq_coref.errors import InputError
-from fairseq_coref.heads import head_of
+from fairseq_coref.core.document import Document, Mention
+from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.heads import head_of
 from fairseq_coref.scoring.assignment import best_assignment
 from fairseq_coref.scoring.metrics import Overlap
 from fairseq_coref.scoring.settings import Settings

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from fairseq_coref.document import Document, Mention
+from fairseq_coref.core.document import Document, Mention
 from fairseq_coref.scoring.assignment import best_assignment
 from fairseq_coref.scoring.matching import Matching, Placed, match_mentions
 from fairseq_coref.scoring.settings import Settings

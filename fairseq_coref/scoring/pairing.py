@@ -3,8 +3,8 @@
 import logging
 from collections.abc import Sequence
 
-from fairseq_coref.document import Document
-from fairseq_coref.errors import InputError
+from fairseq_coref.core.document import Document
+from fairseq_coref.core.errors import InputError
 
 logger = logging.getLogger(__name__)
 

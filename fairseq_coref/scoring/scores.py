@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fairseq_coref.document import Document
+from fairseq_coref.core.document import Document
 from fairseq_coref.scoring.matching import match_mentions
 from fairseq_coref.scoring.metrics import RECALLS
 from fairseq_coref.scoring.settings import Settings

@@ -1,1 +1,1 @@
-"""Tokenizing and subwords."""
+"""Raw text to a document: words, sentences and surface cues."""

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from fairseq_coref.document import Document, Word
+from fairseq_coref.core.document import Document, Word
 
 SHAPES = 7
 _STRAIGHT = str.maketrans("“”„«»‘’", '"""""' + "''")

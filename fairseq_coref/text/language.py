@@ -2,7 +2,7 @@
 
 import re
 
-from fairseq_coref.errors import InputError
+from fairseq_coref.core.errors import InputError
 
 
 def language_code(given: str) -> str:

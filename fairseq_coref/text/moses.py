@@ -2,20 +2,15 @@
 
 import re
 import unicodedata
-from typing import NamedTuple
 
 from sacremoses import MosesTokenizer
+
+from fairseq_coref.core.document import Token
 
 # Written without their last full stop. Moses keeps those with an inner one (K.a., e.a.) anyway.
 _BASQUE_ABBREVIATIONS = "adib and arg art etab etorb h.d ik jn lib or orr tel zenb zk"
 _STAND_IN = "x"
 _NEGATION = re.compile(r"[a-z]n't", re.IGNORECASE)
-
-
-class Token(NamedTuple):
-    text: str
-    start_char: int
-    end_char: int  # exclusive
 
 
 class OffsetTokenizer:

@@ -10,9 +10,10 @@ from typing import NamedTuple
 import regex
 import sentencex
 
+from fairseq_coref.core.document import Token
 from fairseq_coref.text.cues import normalize
 from fairseq_coref.text.language import language_code
-from fairseq_coref.text.moses import OffsetTokenizer, Token
+from fairseq_coref.text.moses import OffsetTokenizer
 
 _LINE_END = r"(?:\r\n|[\n\x0b\x85\u2028]|\r(?!\n))"
 _PARAGRAPH_END = re.compile(rf"{_LINE_END}[^\S\r\n\x0b\x85\u2028]*{_LINE_END}|[\f\u2029]")

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from fairseq_coref import __version__
-from fairseq_coref.document import Document, count_mentions
-from fairseq_coref.model_folder import ModelConfig
-from fairseq_coref.render.fold_table import FoldScores, fold_rows
-from fairseq_coref.render.score_table import F1_COLUMNS, f1_cells
-from fairseq_coref.render.terminal import printable
+from fairseq_coref.core.document import Document, count_mentions
+from fairseq_coref.core.terminal import printable
+from fairseq_coref.networks.model_folder import ModelConfig
+from fairseq_coref.scoring.reports.fold_table import FoldScores, fold_rows
+from fairseq_coref.scoring.reports.score_table import F1_COLUMNS, f1_cells
 from fairseq_coref.scoring.scores import Scores
 from fairseq_coref.scoring.settings import Settings
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from fairseq_coref.prepared.splits import split_into_folds
-from fairseq_coref.render.fold_table import FoldScores
+from fairseq_coref.data.splits import split_into_folds
+from fairseq_coref.scoring.reports.fold_table import FoldScores
 from fairseq_coref.training.pipeline import Subsets, check_input, train
 from fairseq_coref.training.request import Request
 from fairseq_coref.training.run_folder import check_out

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from fairseq_coref.render.plots import plot_learning_curve
-from fairseq_coref.render.progress import ProgressDisplay
+from fairseq_coref.core.progress import ProgressDisplay
+from fairseq_coref.scoring.reports.plots import plot_learning_curve
 from fairseq_coref.training.recipes import Plan
 from fairseq_coref.training.run_folder import RunFolder
 

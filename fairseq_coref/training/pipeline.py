@@ -5,22 +5,22 @@ import shlex
 import shutil
 from collections.abc import Sequence
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 
-from fairseq_coref import fairseq_compat
-from fairseq_coref.document import Document
-from fairseq_coref.errors import InputError
-from fairseq_coref.files import whole_folder, write_lines
-from fairseq_coref.intake import check_size
-from fairseq_coref.model_folder import read_config
+from fairseq_coref import plugin
+from fairseq_coref.core.document import Document
+from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.files import whole_folder, write_lines
+from fairseq_coref.data.folder import PreparedData, prepare
+from fairseq_coref.data.sequences.encoding import Encoding
+from fairseq_coref.data.splits import hold_out
 from fairseq_coref.networks.devices import choose_device
-from fairseq_coref.prepared.encoding import Encoding
-from fairseq_coref.prepared.folder import PreparedData, prepare
-from fairseq_coref.prepared.splits import hold_out
-from fairseq_coref.render.fold_table import FoldScores
+from fairseq_coref.networks.model_folder import read_config
+from fairseq_coref.plugin import fairseq_compat
 from fairseq_coref.scoring.by_scheme import score_by_scheme
+from fairseq_coref.scoring.reports.fold_table import FoldScores
 from fairseq_coref.scoring.scores import Scores
+from fairseq_coref.text.intake import check_size
 from fairseq_coref.training.card import CURVE, card_lines
 from fairseq_coref.training.monitor import monitored
 from fairseq_coref.training.recipes import TEX2KOR_SENTENCES, Plan, plan_training
@@ -104,7 +104,7 @@ def _prepare(
     choices = request.preparation
     if request.architecture() != "tex2kor":
         return prepare(run.data, subsets, schemes, choices)
-    from fairseq_coref.models.tex2kor import check_window_lengths
+    from fairseq_coref.plugin.tex2kor.model import check_window_lengths
 
     start = Path(request.init) if request.init else None
     like = Encoding.load(start, read_config(start).settings) if start else None
@@ -115,18 +115,12 @@ def _prepare(
     return data
 
 
-def _import_plugins() -> None:
-    """fairseq skips the --user-dir of a package that is imported already."""
-    for name in "tasks.coref", "models.pointer", "models.span_ranker":
-        import_module(f"fairseq_coref.{name}")
-
-
 def _run_fairseq(run: RunFolder, plan: Plan, device: str | None) -> None:
     """In this process, so that no trainer outlives a kill."""
     from fairseq_cli.train import cli_main
 
     command = [*plan.command, *fairseq_compat.select_device(choose_device(device))]
-    _import_plugins()
+    plugin.register()
     logger.info("fairseq's log is in %s.", run.log)
     with monitored(run, plan), fairseq_compat.command_line(command):
         cli_main()
@@ -135,10 +129,10 @@ def _run_fairseq(run: RunFolder, plan: Plan, device: str | None) -> None:
 def _export(run: RunFolder, folder: Path, compact: bool) -> None:
     from fairseq.checkpoint_utils import load_model_ensemble_and_task
 
-    from fairseq_coref.models.document_model import DocumentModel
-    from fairseq_coref.models.tex2kor_folder import Tex2korFolder
+    from fairseq_coref.plugin.models.document_model import DocumentModel
+    from fairseq_coref.plugin.tex2kor.folder import Tex2korFolder
 
-    _import_plugins()
+    plugin.register()
     best = run.checkpoints / "checkpoint_best.pt"
     if not best.is_file():
         raise InputError(f"{best}: missing. Did a flag after -- turn validation or saving off?")
@@ -153,7 +147,7 @@ def _export(run: RunFolder, folder: Path, compact: bool) -> None:
 
 def _evaluate(folder: Path, subsets: Subsets, request: Request) -> dict[str, dict[str, Scores]]:
     """Score the folder itself, so that the card reports what `resolve` will give."""
-    from fairseq_coref.prediction import load_predictor
+    from fairseq_coref.resolving.prediction import load_predictor
 
     predictor = load_predictor(folder, given_mentions=request.given_mentions, device=request.device)
     return {

@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import fairseq_coref
-from fairseq_coref.networks.settings import DEFAULT_ENCODER
-from fairseq_coref.prepared.folder import PreparedData
-from fairseq_coref.prepared.sampling import (
+from fairseq_coref.data.folder import PreparedData
+from fairseq_coref.data.sampling import (
     CHUNK_WORDS,
     SPAN_RANKER_CHUNK_WORDS,
     sampled_up,
     training_chunks,
 )
+from fairseq_coref.networks.settings import DEFAULT_ENCODER
 from fairseq_coref.training.request import Request
 
 TEX2KOR_SENTENCES = 2
@@ -90,7 +90,7 @@ def _full_rate(config: Any) -> float:
 
 def _pinned(name: str) -> tuple[dict[str, Any], Any]:
     """Load the encoder once, which checks it. Its flags, with the revision, and its config."""
-    from fairseq_coref.networks.pretrained import load_pretrained
+    from fairseq_coref.networks.encoder.pretrained import load_pretrained
 
     pretrained = load_pretrained(name)
     flags: dict[str, Any] = {"encoder": Path(name).resolve() if Path(name).is_dir() else name}
@@ -99,7 +99,7 @@ def _pinned(name: str) -> tuple[dict[str, Any], Any]:
 
 
 def _encoder_choice(request: Request) -> tuple[dict[str, Any], float]:
-    from fairseq_coref.networks.pointer_folder import load_pointer
+    from fairseq_coref.networks.pointer.folder import load_pointer
 
     flags: dict[str, Any]
     if request.init:
@@ -117,7 +117,7 @@ def _encoder_choice(request: Request) -> tuple[dict[str, Any], float]:
 
 
 def _tex2kor(request: Request, data: PreparedData) -> tuple[dict[str, Any], int, int]:
-    from fairseq_coref.models.tex2kor_folder import Tex2korFolder
+    from fairseq_coref.plugin.tex2kor.folder import Tex2korFolder
 
     samples = len(sampled_up(list(data.subset("train").passages())))
     batch = max(1, min(32, samples // 50))

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
-from fairseq_coref.document import Document
-from fairseq_coref.errors import InputError, flag
-from fairseq_coref.model_folder import ARCHITECTURES, read_config, weights_digest
-from fairseq_coref.prepared.preparation import ENCODING_CHOICES, Preparation
+from fairseq_coref.core.document import Document
+from fairseq_coref.core.errors import InputError, flag
+from fairseq_coref.data.preparation import ENCODING_CHOICES, Preparation
+from fairseq_coref.networks.model_folder import ARCHITECTURES, read_config, weights_digest
 
 _INHERITED = ("arch", "encoder", "adapter_rank", "frozen_layers", *ENCODING_CHOICES)
 _NOT_FOR = {

@@ -9,9 +9,9 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from fairseq_coref import versions
-from fairseq_coref.errors import InputError
-from fairseq_coref.files import read_json, write_json
+from fairseq_coref.core import versions
+from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.files import read_json, write_json
 from fairseq_coref.training.recipes import Plan
 
 

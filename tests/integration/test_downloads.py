@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from fairseq_coref.networks.pointer_folder import new_pointer, save_pointer
+from fairseq_coref.networks.pointer.folder import new_pointer, save_pointer
 from fairseq_coref.networks.settings import PointerSettings
 from tests.places import ROOT
 

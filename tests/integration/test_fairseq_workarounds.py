@@ -9,10 +9,10 @@ from fairseq import checkpoint_utils
 from fairseq.data import encoders
 from fairseq.file_io import PathManager
 
-import fairseq_coref.tasks  # noqa: F401
-from fairseq_coref import fairseq_compat
-from fairseq_coref.data.datasets import PassageDataset
-from fairseq_coref.errors import InputError
+import fairseq_coref.tasks.register  # noqa: F401
+from fairseq_coref.core.errors import InputError
+from fairseq_coref.plugin import fairseq_compat
+from fairseq_coref.plugin.datasets.passages import PassageDataset
 from tests.documents import document
 
 

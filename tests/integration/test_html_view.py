@@ -4,8 +4,9 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from fairseq_coref import Resolver, prediction
-from fairseq_coref.tags import decode_tags
+from fairseq_coref import Resolver
+from fairseq_coref.core.tags import decode_tags
+from fairseq_coref.resolving import prediction
 
 STORY = "Ana met Jon at the market. Later she visited her cousin. Ana thanked her cousin."
 STORY_TAGS = "(1) _ (2) _ (3 3) _ _ (1) _ (4|(1) 4) _ (1) _ (4|(1) 4) _"

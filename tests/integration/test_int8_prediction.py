@@ -8,16 +8,16 @@ import pytest
 import torch
 from torch import nn
 
-from fairseq_coref.document import Document, Word
-from fairseq_coref.errors import InputError
+from fairseq_coref.core.document import Document, Word
+from fairseq_coref.core.errors import InputError
 from fairseq_coref.networks.devices import has_int8
-from fairseq_coref.networks.encoder_files import _CHECKED, EncoderFiles
-from fairseq_coref.networks.fast_encoder import FastEncoder
-from fairseq_coref.networks.fast_pointer import load_for_prediction
-from fairseq_coref.networks.inputs import split_into_segments
-from fairseq_coref.networks.int8 import Int8Linear, use_int8
-from fairseq_coref.networks.pointer_folder import new_pointer, save_pointer
-from fairseq_coref.networks.pretrained import load_pretrained
+from fairseq_coref.networks.encoder.fast import FastEncoder
+from fairseq_coref.networks.encoder.files import _CHECKED, EncoderFiles
+from fairseq_coref.networks.encoder.inputs import split_into_segments
+from fairseq_coref.networks.encoder.pretrained import load_pretrained
+from fairseq_coref.networks.layers.int8 import Int8Linear, use_int8
+from fairseq_coref.networks.pointer.folder import new_pointer, save_pointer
+from fairseq_coref.networks.pointer.runtime import load_for_prediction
 from fairseq_coref.networks.settings import PointerSettings
 from tests.documents import AWKWARD_WORDS, document
 from tests.places import ROOT

@@ -3,8 +3,7 @@ import json
 import pytest
 
 from fairseq_coref import InputError, Resolver
-from fairseq_coref.batch import inputs
-from fairseq_coref.formats import read_corpus
+from fairseq_coref.formats import inputs, read_corpus
 from tests.documents import spans, texts
 from tests.places import SAMPLE
 

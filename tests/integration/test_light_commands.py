@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from fairseq_coref.prepared.folder import PreparedData
+from fairseq_coref.data.folder import PreparedData
 from tests.documents import RICH_CONLLU
 from tests.places import ROOT, SAMPLE
 

@@ -6,10 +6,10 @@ from contextlib import closing
 
 import pytest
 
-from fairseq_coref.document import MASK
-from fairseq_coref.errors import InputError
-from fairseq_coref.links.sampling import PairSampler
-from fairseq_coref.render import progress
+from fairseq_coref.core import progress
+from fairseq_coref.core.document import MASK
+from fairseq_coref.core.errors import InputError
+from fairseq_coref.data.wikipedia.sampling import PairSampler
 from tests.dumps import themed_pages, write_dump, xml
 
 PAGES = [

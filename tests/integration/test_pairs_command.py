@@ -2,10 +2,10 @@ import json
 
 import pytest
 
+from fairseq_coref.core.located import Located
 from fairseq_coref.formats import read_corpus
-from fairseq_coref.located import Located
-from fairseq_coref.pairs.judging import are_linked, gap_scores
-from fairseq_coref.pairs.reading import Question
+from fairseq_coref.scoring.benchmarks.judging import are_linked, gap_scores
+from fairseq_coref.scoring.benchmarks.reading import Question
 from tests.documents import document, spans
 from tests.places import SAMPLE
 

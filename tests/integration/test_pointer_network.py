@@ -4,10 +4,10 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from fairseq_coref.document import Document, Word
+from fairseq_coref.core.document import Document, Word
 from fairseq_coref.networks import devices
-from fairseq_coref.networks.pointer_folder import load_pointer, new_pointer, save_pointer
-from fairseq_coref.networks.pointer_predictor import PointerPredictor
+from fairseq_coref.networks.pointer.folder import load_pointer, new_pointer, save_pointer
+from fairseq_coref.networks.pointer.predictor import PointerPredictor
 from fairseq_coref.networks.settings import PointerSettings
 from tests.documents import AWKWARD_WORDS, document, spans
 from tests.tiny_encoders import FAMILIES, make_encoder

@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from fairseq_coref.document import marks_singletons
+from fairseq_coref.core.document import marks_singletons
+from fairseq_coref.data.folder import PreparedData
 from fairseq_coref.formats import read_corpus
-from fairseq_coref.prepared.folder import PreparedData
 from tests.documents import RICH_CONLLU, spans, texts
 from tests.places import ROOT, SAMPLE
 

@@ -3,7 +3,7 @@ import json
 import pytest
 import udapi
 
-from fairseq_coref.errors import InputError
+from fairseq_coref.core.errors import InputError
 from fairseq_coref.formats import read_corpus, write_corpus
 from fairseq_coref.scoring.pairing import pair_documents
 from fairseq_coref.scoring.scores import score

@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from fairseq_coref import intake
-from fairseq_coref.batch.writers import Writer
 from fairseq_coref.formats import read_corpus
+from fairseq_coref.resolving.jobs.writers import Writer
+from fairseq_coref.text import intake
 from tests.documents import RICH_CONLLU, conllu, texts
 from tests.places import SAMPLE
 

@@ -1,15 +1,15 @@
 import pytest
 import torch
 
-from fairseq_coref.document import Document
-from fairseq_coref.networks import span_ranker
-from fairseq_coref.networks.bilstm import run_bilstm
-from fairseq_coref.networks.dropout import QuickDropout
+from fairseq_coref.core.document import Document
+from fairseq_coref.networks.layers.bilstm import run_bilstm
+from fairseq_coref.networks.layers.dropout import QuickDropout
 from fairseq_coref.networks.settings import SpanRankerSettings
-from fairseq_coref.networks.span_ranker_folder import new_span_ranker, save_span_ranker
-from fairseq_coref.networks.word_table import WordTable
-from fairseq_coref.prediction import load_predictor
-from fairseq_coref.text.word_vectors import random_vectors
+from fairseq_coref.networks.span_ranker import network as span_ranker
+from fairseq_coref.networks.span_ranker.folder import new_span_ranker, save_span_ranker
+from fairseq_coref.networks.span_ranker.word_table import WordTable
+from fairseq_coref.networks.span_ranker.word_vectors import random_vectors
+from fairseq_coref.resolving.prediction import load_predictor
 from tests.documents import AWKWARD_WORDS, document, spans
 
 STORY = document("Ana met the vet . / He liked her , we think .")

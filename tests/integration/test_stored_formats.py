@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from fairseq_coref.document import MASK
+from fairseq_coref.core.document import MASK
+from fairseq_coref.data.wikipedia.sampling import PairSampler
 from fairseq_coref.formats import read_corpus
-from fairseq_coref.links.sampling import PairSampler
 from tests.documents import spans
 from tests.places import STORED
 from tests.stock_fairseq import generate

@@ -6,7 +6,7 @@ import unicodedata
 
 import pytest
 
-from fairseq_coref.model_location import locate_model
+from fairseq_coref.networks.model_location import locate_model
 from fairseq_coref.text.cues import normalize
 from tests.conftest import bundled
 

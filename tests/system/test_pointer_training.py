@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from fairseq_coref.formats import read_corpus
-from fairseq_coref.networks.encoder_reader import EncoderReader
+from fairseq_coref.networks.encoder.reader import EncoderReader
 from tests.documents import spans
 from tests.places import ROOT, SAMPLE
 from tests.stock_fairseq import BY_CONLL, fairseq, generate

@@ -5,8 +5,8 @@ import pytest
 import torch
 
 from fairseq_coref.cli import main
-from fairseq_coref.links.sampling import PairSampler
-from fairseq_coref.networks.pointer_folder import new_pointer
+from fairseq_coref.data.wikipedia.sampling import PairSampler
+from fairseq_coref.networks.pointer.folder import new_pointer
 from fairseq_coref.networks.settings import PointerSettings
 from tests.dumps import themed_pages, write_dump
 from tests.places import SAMPLE

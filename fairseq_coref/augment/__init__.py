@@ -1,1 +1,0 @@
-"""Make new documents from annotated ones: paired, cut, sampled or split."""

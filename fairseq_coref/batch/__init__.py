@@ -1,1 +1,0 @@
-"""`fairseq-coref resolve`: many inputs to one output, a document at a time."""

@@ -1,1 +1,0 @@
-"""Resolve a large collection on a Ray cluster."""

@@ -1,0 +1,1 @@
+"""The document, and what every layer uses."""

@@ -1,0 +1,146 @@
+"""The one representation that readers, models, writers and the scorer share."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+ROOT = -1
+MASK = "\ufffc"  # a word that a model is not to see: Unicode's object replacement character
+
+
+class Token(NamedTuple):
+    text: str
+    start_char: int
+    end_char: int  # exclusive
+
+
+class Word(NamedTuple):
+    text: str
+    speaker: str | None = None
+    is_empty: bool = False  # a CoNLL-U empty node, such as a dropped pronoun
+    parent: int | None = None  # position of its dependency parent, or ROOT; None without a tree
+    line: int | None = None  # index into `Source.lines`
+    space_after: bool = True  # known for raw text only
+
+
+class Mention(NamedTuple):
+    """Positions count words from the start of the document, and `end` is inclusive."""
+
+    start: int
+    end: int
+    gaps: tuple[int, ...] = ()  # positions that a discontinuous mention leaves out
+    head: int | None = None
+    confidence: float | None = None  # of a predicted link to its entity
+
+    @property
+    def span(self) -> tuple[int, int, tuple[int, ...]]:
+        """What makes two mentions the same one."""
+        return self.start, self.end, self.gaps
+
+    @property
+    def positions(self) -> Sequence[int]:
+        covered = range(self.start, self.end + 1)
+        return sorted(set(covered) - set(self.gaps)) if self.gaps else covered
+
+    @classmethod
+    def covering(cls, positions: Sequence[int], head: int | None = None) -> "Mention":
+        start, end = min(positions), max(positions)
+        return cls(start, end, tuple(sorted(set(range(start, end)) - set(positions))), head)
+
+    def shifted(self, offset: int) -> "Mention":
+        return Mention(
+            self.start + offset,
+            self.end + offset,
+            tuple(gap + offset for gap in self.gaps),
+            None if self.head is None else self.head + offset,
+            self.confidence,
+        )
+
+
+Entity = tuple[Mention, ...]
+
+
+def reading_order(mention: Mention) -> tuple[int, int]:
+    """Sort key: earlier first, and the outer of two mentions that start together."""
+    return mention.start, -mention.end
+
+
+def in_order(entities: Iterable[Iterable[Mention]]) -> tuple[Entity, ...]:
+    """Entities by first appearance, each in reading order, without the empty ones."""
+    ordered = (tuple(sorted(entity, key=reading_order)) for entity in entities)
+    return tuple(sorted(filter(None, ordered), key=lambda entity: reading_order(entity[0])))
+
+
+def count_mentions(entities: Iterable[Sequence[Mention]]) -> int:
+    return sum(map(len, entities))
+
+
+def marks_singletons(documents: Iterable["Document"]) -> bool:
+    """Corpora with no singletons by rule still have a few by accident."""
+    sizes = [len(entity) for document in documents for entity in document.entities]
+    return sizes.count(1) >= 0.05 * len(sizes)
+
+
+@dataclass(frozen=True)
+class Source:
+    """A document as its file had it, so that a writer changes nothing but the entities."""
+
+    format: str
+    path: str
+    first_line: int
+    lines: tuple[str, ...]
+    names_document: bool = True  # False where the name was made from the file's
+    holds_entities: bool = True  # False once the document's entities differ from these lines'
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str
+    sentences: tuple[tuple[Word, ...], ...]
+    entities: tuple[Entity, ...] = ()
+    part: int = 0
+    genre: str | None = None
+    scheme: str | None = None  # whose annotation rules the entities follow
+    source: Source | None = None
+
+    @cached_property
+    def words(self) -> tuple[Word, ...]:
+        return tuple(word for sentence in self.sentences for word in sentence)
+
+    @cached_property
+    def sentence_starts(self) -> tuple[int, ...]:
+        """The position of each sentence's first word, then the number of words."""
+        return tuple(accumulate(map(len, self.sentences), initial=0))
+
+    @property
+    def key(self) -> str:
+        """Name and part as one string, for formats that have no parts."""
+        return f"{self.name}_{self.part}" if self.part else self.name
+
+    @property
+    def mentions(self) -> list[Mention]:
+        return sorted((m for entity in self.entities for m in entity), key=reading_order)
+
+    @property
+    def format(self) -> str | None:
+        return self.source.format if self.source else None
+
+    def place(self, position: int | None = None) -> str:
+        """`file:line` of the document, or of one of its words."""
+        if self.source is None:
+            return self.key
+        offset = 0 if position is None else self.words[position].line or 0
+        return f"{self.source.path}:{self.source.first_line + offset}"
+
+    def sentence_of(self, position: int) -> int:
+        return bisect_right(self.sentence_starts, position) - 1
+
+    def crosses_sentences(self, mention: Mention) -> bool:
+        return self.sentence_of(mention.start) != self.sentence_of(mention.end)
+
+    def with_entities(self, entities: Iterable[Iterable[Mention]]) -> "Document":
+        source = self.source and replace(self.source, holds_entities=False)
+        return replace(self, entities=in_order(entities), source=source)

@@ -1,0 +1,134 @@
+"""Read text files, and write files and folders whole or not at all."""
+
+import gzip
+import io
+import json
+import os
+import shutil
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from functools import partial
+from pathlib import Path
+from typing import Any, BinaryIO, cast
+
+from fairseq_coref.core.errors import InputError
+
+MAX_FILE_BYTES = 2**30
+STANDARD_INPUT = Path("-")
+_GZIP_MAGIC = b"\x1f\x8b"
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[BinaryIO]:
+    """The bytes of a file, gzipped or not. `-` is standard input."""
+    with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb") as file:
+        stream: Any = file
+        try:
+            yield (
+                cast(BinaryIO, gzip.GzipFile(fileobj=stream))
+                if stream.peek(2)[:2] == _GZIP_MAGIC
+                else stream
+            )
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise InputError(f"{path}: the gzip data is damaged ({error}).") from None
+
+
+def read_text(path: Path, encoding: str, max_bytes: int = MAX_FILE_BYTES) -> str:
+    """A file's text exactly as it is, line ends and byte-order mark included."""
+    with opened(path) as stream:
+        data = stream.read(max_bytes + 1)
+    if len(data) > max_bytes:
+        raise InputError(f"{path}: larger than the limit of {max_bytes:,} bytes. Split it.")
+    try:
+        return data.decode(encoding)
+    except UnicodeError as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise not_in_encoding(f"{path}:{line}", encoding) from None
+
+
+def not_in_encoding(place: str, encoding: str) -> InputError:
+    return InputError(f"{place}: not valid {encoding}. Name the file's encoding with --encoding.")
+
+
+def read_lines(path: Path, encoding: str = "utf-8") -> list[str]:
+    return list(bare_lines(io.StringIO(read_text(path, encoding), newline=None)))
+
+
+def bare_lines(lines: Iterable[str]) -> Iterator[str]:
+    """Without line ends or byte-order marks. Joined files carry a mark at each seam."""
+    for number, line in enumerate(lines):
+        at_seam = number == 0 or line.startswith(("\ufeff#", '\ufeff{"', "\ufeffbegin document"))
+        yield (line.removeprefix("\ufeff") if at_seam else line).removesuffix("\n")
+
+
+def stream_lines(path: Path) -> Iterator[str]:
+    """The lines of a gzipped file that `write_lines` made, of any size."""
+    with gzip.open(path, "rt", encoding="utf-8", newline="\n") as file:
+        yield from file
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(path.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise InputError(f"{path}: damaged, it is not valid JSON ({error}).") from None
+
+
+def write_json(path: Path, value: Any) -> None:
+    write_lines(path, [json.dumps(value, ensure_ascii=False, indent=2)])
+
+
+def write_lines(path: Path, lines: Iterable[str]) -> None:
+    """Write UTF-8, gzipped if the name ends in .gz."""
+    opener: Any = partial(gzip.open, compresslevel=3) if path.suffix.lower() == ".gz" else open
+    with whole_file(path) as draft, opener(draft, "wt", encoding="utf-8", newline="\n") as file:
+        file.writelines(f"{line}\n" for line in lines)
+
+
+def check_writable(path: Path) -> None:
+    """Refuse an output path now, rather than after the work."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Give the name of a file to write.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if not os.access(path.parent, os.W_OK):
+        raise InputError(f"{path}: its folder cannot be written to.")
+
+
+def check_apart(out: Path, *inputs: Path) -> None:
+    if any(path.resolve() == out.resolve() for path in inputs):
+        raise InputError(f"{out}: is also the input, which would be lost.")
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[Path]:
+    """Yield a draft that takes the name `path` only if the block succeeds."""
+    check_writable(path)
+    path = path.resolve()
+    draft = _beside(path, "draft")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def whole_folder(path: Path) -> Iterator[Path]:
+    """Yield an empty folder that replaces `path` only if the block succeeds."""
+    path = path.resolve()
+    draft, old = _beside(path, "draft"), _beside(path, "old")
+    draft.mkdir(parents=True)
+    try:
+        yield draft
+        if path.exists():
+            path.rename(old)
+        draft.rename(path)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+    shutil.rmtree(old, ignore_errors=True)
+
+
+def _beside(path: Path, role: str) -> Path:
+    return path.with_name(f".{role}-{os.getpid()}-{path.name}")

@@ -1,0 +1,67 @@
+"""Call a function in several processes, and keep its results in order."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from typing import Any, TypeVar
+
+from fairseq_coref.core.errors import InputError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_function: Callable[[Any], Any]
+
+
+def usable_cores() -> int:
+    """A job on a shared machine may be confined to some of its cores."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def map_in_order(
+    function: Callable[[T], R], items: Iterable[T], workers: int, ahead: int
+) -> Iterator[R]:
+    """Each worker keeps one copy of `function`, and has at most `ahead` items waiting for it.
+
+    `Executor.map` would read all the items first.
+    """
+    # A fork would inherit torch's threads and the GPU in a broken state.
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start, (function,))
+    pending: deque[Future[R]] = deque()
+    try:
+        for item in items:
+            pending.append(pool.submit(_call, item))
+            while pending and (pending[0].done() or len(pending) > ahead * workers):
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    except BrokenProcessPool:
+        raise InputError(
+            "a worker process was killed, perhaps for lack of memory. Try fewer --workers."
+        ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start(function: Callable[[Any], Any]) -> None:
+    global _function
+    _function = function
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # the parent reports it
+    logging.basicConfig(level=logging.WARNING, format="warning: %(message)s")
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _call(item: Any) -> Any:
+    return _function(item)
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

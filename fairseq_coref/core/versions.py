@@ -1,0 +1,28 @@
+"""The version of each stored format, and the check that a stored thing can be opened."""
+
+from typing import Any
+
+from fairseq_coref.core.errors import InputError
+
+DATA = "fairseq-coref data"
+CHECKPOINT = "fairseq-coref checkpoint"
+MODEL = "fairseq-coref model"
+RUN = "fairseq-coref training run"
+JOURNAL = "fairseq-coref resolve journal"
+LINKS = "fairseq-coref links"
+
+_CURRENT = {DATA: 1, CHECKPOINT: 1, MODEL: 1, RUN: 1, JOURNAL: 1, LINKS: 1}
+
+
+def stamp(kind: str) -> dict[str, Any]:
+    return {"format": kind, "format_version": _CURRENT[kind]}
+
+
+def check_stamp(stored: Any, kind: str, place: object) -> None:
+    if not isinstance(stored, dict) or stored.get("format") != kind:
+        raise InputError(f"{place}: not in the {kind} format.")
+    if stored.get("format_version") != _CURRENT[kind]:
+        raise InputError(
+            f"{place}: has format version {stored.get('format_version')}, and this release reads "
+            f"version {_CURRENT[kind]}. Upgrade fairseq-coref."
+        )

@@ -1,0 +1,78 @@
+"""Cut documents into runs of sentences."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from fairseq_coref.core.document import Document, Mention, Word, in_order
+
+
+class Window(NamedTuple):
+    """Sentences `first` up to, but not including, `stop`."""
+
+    first: int
+    stop: int
+
+
+def sliding_windows(document: Document, sentences: int | None) -> list[Window]:
+    """Windows that move one sentence at a time. With `sentences=None`, the whole document."""
+    total = len(document.sentences)
+    size = min(sentences or total, total)
+    return [Window(first, first + size) for first in range(total - size + 1)] if total else []
+
+
+def word_range(document: Document, window: Window) -> range:
+    return range(document.sentence_starts[window.first], document.sentence_starts[window.stop])
+
+
+def passages(document: Document, ranges: Iterable[range]) -> Iterator[Document]:
+    """Each range of words as a document, with the mentions that lie wholly inside it."""
+    labelled = sorted(
+        (
+            (mention, number)
+            for number, entity in enumerate(document.entities)
+            for mention in entity
+        ),
+        key=lambda pair: pair[0].start,
+    )
+    starts = [mention.start for mention, _ in labelled]
+    for words in ranges:
+        entities: dict[int, list[Mention]] = {}
+        inside = slice(bisect_left(starts, words.start), bisect_left(starts, words.stop))
+        for mention, number in labelled[inside]:
+            if mention.end < words.stop:
+                entities.setdefault(number, []).append(mention.shifted(-words.start))
+        sentences = tuple(_sentences_within(document, words))
+        yield Document(
+            document.name,
+            sentences,
+            in_order(entities.values()),
+            document.part,
+            document.genre,
+            document.scheme,
+        )
+
+
+def _sentences_within(document: Document, words: range) -> Iterator[tuple[Word, ...]]:
+    first, last = document.sentence_of(words[0]), document.sentence_of(words[-1])
+    cuts = [words.start, *document.sentence_starts[first + 1 : last + 1], words.stop]
+    for start, stop in pairwise(cuts):
+        yield tuple(Word(w.text, w.speaker, w.is_empty) for w in document.words[start:stop])
+
+
+def even_chunks(document: Document, size: int) -> list[range]:
+    """Ranges of about equal length, near `size` words at most, that cover the document.
+
+    Cuts fall between sentences where one ends nearby, and otherwise outside every mention.
+    """
+    total = len(document.words)
+    count = -(-total // size)
+    inside = {i for mention in document.mentions for i in range(mention.start + 1, mention.end + 1)}
+    starts = set(document.sentence_starts)
+    cuts = [0]
+    for number in range(1, count):
+        ideal, slack = total * number // count, total // count // 4
+        nearby = range(ideal - slack, ideal + slack + 1)
+        cuts.append(min(nearby, key=lambda i: (i in inside, i not in starts, abs(i - ideal))))
+    return [range(start, stop) for start, stop in pairwise([*cuts, total]) if start < stop]

@@ -1,0 +1,41 @@
+"""Documents for a teacher to label, and the part of its labels that it is sure of."""
+
+from collections.abc import Iterator
+
+from fairseq_coref.core.document import Document, Word
+from fairseq_coref.data.augment.recombine import Sentences
+
+
+class Grouper:
+    """Gathers sentences, in the order that they come, into documents of one length."""
+
+    def __init__(self, sentences: int) -> None:
+        self._length = sentences
+        self._held: list[tuple[Word, ...]] = []
+        self._made = 0
+
+    def add(self, document: Document) -> Iterator[Document]:
+        for sentence in document.sentences:
+            self._held.append(tuple(Word(w.text, w.speaker, w.is_empty) for w in sentence))
+            if len(self._held) == self._length:
+                yield from self.rest()
+
+    def rest(self) -> Iterator[Document]:
+        if self._held:
+            self._made += 1
+            sentences, self._held = tuple(self._held), []
+            yield Document(f"group-{self._made}", sentences)
+
+
+def confident_part(document: Document, minimum: float) -> Document:
+    """Without the sentences that hold a doubtful mention.
+
+    Dropping the mention alone would teach a student that it is none.
+    """
+    doubtful = {
+        document.sentence_of(mention.start)
+        for mention in document.mentions
+        if mention.confidence is not None and mention.confidence < minimum
+    }
+    kept = [index for index in range(len(document.sentences)) if index not in doubtful]
+    return Sentences(document).join(document.key, kept) if doubtful else document

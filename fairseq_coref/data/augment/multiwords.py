@@ -1,0 +1,34 @@
+"""Split tokens such as `Euskal_Herria`, and move the mentions to match."""
+
+import re
+from dataclasses import replace
+from itertools import accumulate
+
+from fairseq_coref.core.document import Document, Mention, Word, in_order
+from fairseq_coref.core.omissions import Omissions
+
+_JOINT = re.compile(r"(?<=[^_\s])_(?=[^_\s])")
+
+
+def split_multiwords(document: Document, omissions: Omissions) -> Document:
+    parts = [[_parts(word) for word in sentence] for sentence in document.sentences]
+    starts = list(accumulate((len(own) for sentence in parts for own in sentence), initial=0))
+    if starts[-1] == len(document.words):
+        return document
+
+    def moved(mention: Mention) -> Mention:
+        covered = [new for old in mention.positions for new in range(starts[old], starts[old + 1])]
+        return Mention.covering(covered, None if mention.head is None else starts[mention.head])
+
+    omissions.count_other_columns(document)
+    return replace(
+        document,
+        sentences=tuple(tuple(word for own in sentence for word in own) for sentence in parts),
+        entities=in_order(map(moved, entity) for entity in document.entities),
+        source=None,
+    )
+
+
+def _parts(word: Word) -> list[Word]:
+    texts = [word.text] if word.is_empty else _JOINT.split(word.text)
+    return [Word(text, word.speaker, word.is_empty) for text in texts]

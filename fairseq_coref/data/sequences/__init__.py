@@ -1,0 +1,1 @@
+"""Windows as sequences of tags, and back."""

@@ -1,0 +1,37 @@
+"""A document as JSON, with nothing left out. These keys are part of DATA's format."""
+
+from dataclasses import asdict
+from typing import Any
+
+from fairseq_coref.core.document import Document, Mention, Source, Word
+
+
+def to_json(document: Document) -> dict[str, Any]:
+    return {
+        "name": document.name,
+        "part": document.part,
+        "genre": document.genre,
+        "scheme": document.scheme,
+        "sentences": [
+            [[word.text, word.speaker, word.is_empty, word.parent, word.line] for word in sentence]
+            for sentence in document.sentences
+        ],
+        "entities": [[[m.start, m.end, m.gaps, m.head] for m in e] for e in document.entities],
+        "source": document.source and asdict(document.source),
+    }
+
+
+def from_json(row: dict[str, Any]) -> Document:
+    source = row["source"]
+    return Document(
+        name=row["name"],
+        part=row["part"],
+        genre=row["genre"],
+        scheme=row["scheme"],
+        sentences=tuple(tuple(Word(*word) for word in sentence) for sentence in row["sentences"]),
+        entities=tuple(
+            tuple(Mention(start, end, tuple(gaps), head) for start, end, gaps, head in entity)
+            for entity in row["entities"]
+        ),
+        source=source and Source(**source | {"lines": tuple(source["lines"])}),
+    )

@@ -1,0 +1,1 @@
+"""Wikipedia dumps to pairs of links, for pretraining."""

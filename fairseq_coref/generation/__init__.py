@@ -1,1 +1,0 @@
-"""Generators, which give `fairseq-generate` one tag per token."""

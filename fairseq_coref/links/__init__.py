@@ -1,1 +1,0 @@
-"""Wikipedia's links as mentions: the folder that `links` writes and the pair task reads."""

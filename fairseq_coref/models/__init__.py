@@ -1,1 +1,0 @@
-"""fairseq models: thin adapters over the networks."""

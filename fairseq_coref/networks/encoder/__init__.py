@@ -1,0 +1,1 @@
+"""The pretrained encoder, from its files to a vector for each word."""

@@ -1,0 +1,101 @@
+"""BERT, RoBERTa and XLM-R in 8 bits, for prediction on a CPU."""
+
+from collections.abc import Callable, Mapping
+from types import SimpleNamespace
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from fairseq_coref.networks.devices import has_bf16
+from fairseq_coref.networks.encoder.trainable_parts import folded_linear
+from fairseq_coref.networks.layers.int8 import Int8Linear
+
+_SAMPLE_SUBWORDS = 48
+
+Weights = Mapping[str, Tensor]
+
+
+def is_supported(config: Mapping[str, Any]) -> bool:
+    return (
+        config["model_type"] in ("bert", "roberta", "xlm-roberta")
+        and config["hidden_act"] == "gelu"
+        and not config.get("is_decoder")
+    )
+
+
+class FastEncoder(nn.Module):
+    """Is called like the transformers model whose weights it is given. It has no parameters."""
+
+    def __init__(self, config: Mapping[str, Any], weights: Weights) -> None:
+        super().__init__()
+        self.config = SimpleNamespace(**config)
+        self._words = weights["embeddings.word_embeddings.weight"]
+        first = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
+        positions = weights["embeddings.position_embeddings.weight"][first:].float()
+        self._positions = positions + weights["embeddings.token_type_embeddings.weight"][0]
+        self._norm = _layer_norm(weights, "embeddings", self.config)
+
+        # Which channels are large hardly depends on the text, so random subwords show them.
+        length, random = min(_SAMPLE_SUBWORDS, len(positions)), torch.Generator().manual_seed(0)
+        subwords = torch.randint(len(self._words), (1, length), generator=random)
+        sample = self._embed(self._look_up(subwords))
+        self.layers = []
+        for number in range(config["num_hidden_layers"]):
+            self.layers.append(_Layer(weights, f"encoder.layer.{number}", self.config))
+            sample = self.layers[-1](sample, None)
+
+    def get_input_embeddings(self) -> Callable[[Tensor], Tensor]:
+        return self._look_up
+
+    def _look_up(self, subwords: Tensor) -> Tensor:
+        return self._words[subwords].float()
+
+    def _embed(self, words: Tensor) -> Tensor:
+        return self._norm(words + self._positions[: words.shape[1]])
+
+    def forward(self, inputs_embeds: Tensor, attention_mask: Tensor, **_: Any) -> Any:
+        states = [self._embed(inputs_embeds)]
+        mask = None if attention_mask.all() else attention_mask.log()[:, None, None]
+        for layer in self.layers:
+            states.append(layer(states[-1], mask))
+        return SimpleNamespace(hidden_states=states)
+
+
+class _Layer:
+    def __init__(self, weights: Weights, name: str, config: Any) -> None:
+        self._heads, self._in_bf16 = config.num_attention_heads, has_bf16(torch.device("cpu"))
+        parts = [f"{name}.attention.self.{part}" for part in ("query", "key", "value")]
+        weight, bias = map(torch.cat, zip(*(folded_linear(weights, p) for p in parts), strict=True))
+        for tensor in weight, bias:
+            tensor[: config.hidden_size] /= (config.hidden_size // self._heads) ** 0.5
+        self._project = Int8Linear(weight, bias, levels=True)
+        self._gather, self._widen, self._narrow = (
+            Int8Linear(*folded_linear(weights, f"{name}.{part}.dense"), levels=part != "output")
+            for part in ("attention.output", "intermediate", "output")
+        )
+        self._first_norm = _layer_norm(weights, f"{name}.attention.output", config)
+        self._second_norm = _layer_norm(weights, f"{name}.output", config)
+
+    def __call__(self, states: Tensor, mask: Tensor | None) -> Tensor:
+        """[segments, subwords, size]"""
+        rows = states.flatten(0, 1)
+        projected = self._project(rows).view(*states.shape[:2], 3, self._heads, -1)
+        attended = self._attend(projected.permute(2, 0, 3, 1, 4), mask).transpose(1, 2)
+        rows = self._first_norm(self._gather(attended.reshape_as(rows).float()).add_(rows))
+        wide = torch.ops.aten.gelu_(self._widen(rows))
+        return self._second_norm(self._narrow(wide).add_(rows)).view_as(states)
+
+    def _attend(self, parts: Tensor, mask: Tensor | None) -> Tensor:
+        """`parts` are queries, keys and values: [3, segments, heads, subwords, size of a head]."""
+        if not self._in_bf16:
+            query, key, value = parts
+            return nn.functional.scaled_dot_product_attention(query, key, value, mask, scale=1)
+        query, key, value = parts.to(torch.bfloat16, memory_format=torch.contiguous_format)
+        logits = query @ key.mT
+        return (logits if mask is None else logits.add_(mask)).softmax(-1) @ value
+
+
+def _layer_norm(weights: Weights, name: str, config: Any) -> Callable[[Tensor], Tensor]:
+    weight, bias = (weights[f"{name}.LayerNorm.{part}"].float() for part in ("weight", "bias"))
+    return lambda states: torch.layer_norm(states, bias.shape, weight, bias, config.layer_norm_eps)

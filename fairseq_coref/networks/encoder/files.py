@@ -1,0 +1,67 @@
+"""Read an encoder's files without transformers, where that is known to give the same."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from safetensors.torch import load_file
+from tokenizers import Tokenizer
+from torch import Tensor
+
+from fairseq_coref.core.files import read_json
+from fairseq_coref.networks.model_folder import ENCODER, has_own_encoder
+
+# transformers may overrule a hub's tokenizer.json. For these, the bundled models', it does not.
+_CHECKED = (
+    "FacebookAI/roberta-base",
+    "FacebookAI/xlm-roberta-base",
+    "sentence-transformers/all-MiniLM-L6-v2",
+)
+_USUAL_SYMBOLS = {"cls": "<s>", "sep": "</s>", "pad": "<pad>", "unk": "<unk>", "mask": "<mask>"}
+
+
+class EncoderFiles(NamedTuple):
+    folder: Path
+
+    @classmethod
+    def of_model(cls, model: Path, name: str, revision: str | None) -> "EncoderFiles | None":
+        """Those in a model folder, which transformers wrote, or else in the hub's cache."""
+        if has_own_encoder(model):
+            return cls(model / ENCODER)
+        if name not in _CHECKED or not revision or Path(name).is_dir():
+            return None
+        from huggingface_hub import try_to_load_from_cache
+
+        config = try_to_load_from_cache(name, "config.json", revision=revision)
+        return cls(Path(config).parent) if isinstance(config, str) else None
+
+    def config(self) -> dict[str, Any]:
+        return read_json(self.folder / "config.json")
+
+    def weights(self) -> dict[str, Tensor]:
+        stored = load_file(self.folder / "model.safetensors")
+        return {name.removeprefix("roberta."): tensor for name, tensor in stored.items()}
+
+    def tokenizer(self) -> "_Tokenizer":
+        return _Tokenizer(self.folder)
+
+
+class _Tokenizer:
+    """As much of transformers' interface as `inputs` uses."""
+
+    def __init__(self, folder: Path) -> None:
+        try:
+            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        except Exception as error:  # the library raises nothing narrower
+            raise ValueError(error) from None
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        self._tokenizer.encode_special_tokens = True
+        named = read_json(folder / "tokenizer_config.json")
+        for role, usual in _USUAL_SYMBOLS.items():
+            symbol = named.get(f"{role}_token", usual)
+            setattr(self, f"{role}_token_id", self._tokenizer.token_to_id(symbol))
+
+    def __call__(self, texts: Sequence[str], **_: Any) -> dict[str, list[list[int]]]:
+        encode = self._tokenizer.encode
+        return {"input_ids": [encode(text, add_special_tokens=False).ids for text in texts]}

@@ -1,0 +1,45 @@
+"""One vector per word, from a pretrained encoder that learns."""
+
+from collections.abc import Iterable
+
+import torch
+from torch import Tensor, nn
+
+from fairseq_coref.networks.encoder.frozen_layers import FrozenMemory
+from fairseq_coref.networks.encoder.inputs import CUE_KINDS
+from fairseq_coref.networks.encoder.pretrained import Pretrained
+from fairseq_coref.networks.encoder.reader import EncoderReader, Reading, zero_embedding
+from fairseq_coref.networks.encoder.trainable_parts import choose_trainable
+from fairseq_coref.networks.layers.bilstm import run_bilstm
+from fairseq_coref.networks.settings import PointerSettings
+
+
+class WordEncoder(EncoderReader):
+    def __init__(self, pretrained: Pretrained, settings: PointerSettings) -> None:
+        config, frozen = pretrained.model.config, settings.frozen_layers
+        choose_trainable(pretrained.model, frozen, settings.adapter_rank)
+        mixed_layers = config.num_hidden_layers - max(0, frozen - 1)
+        # Cues at the input would need gradients through the frozen layers.
+        super().__init__(pretrained, settings.segment_length, mixed_layers, input_cues=not frozen)
+        self._frozen_layers, size = frozen, settings.word_size
+        self.project = nn.Linear(config.hidden_size, size)
+        self.output_cues = zero_embedding(CUE_KINDS, size)
+        self.schemes = zero_embedding(len(settings.schemes), size)
+        self.context = nn.LSTM(size, size // 2, bidirectional=True)
+        self.norm = nn.LayerNorm(size)
+        self.dropout = nn.Dropout(settings.dropout)
+
+    def remember_frozen_layers(self) -> None:
+        """For training, which reads the same texts again and again."""
+        if self._frozen_layers and not self._memory:
+            exact = not self.mixed_precision
+            self._memory = FrozenMemory(self.transformer, self._frozen_layers, exact)
+
+    def forward(self, readings: Iterable[Reading], scheme: int) -> Tensor:
+        """[words, word_size]"""
+        segments = [
+            self.project(self.dropout(words)) + self.output_cues(cues) + self.schemes.weight[scheme]
+            for words, cues in readings
+        ]
+        in_context = zip(segments, run_bilstm(self.context, segments), strict=True)
+        return torch.cat([self.norm(words + context) for words, context in in_context])

@@ -1,0 +1,60 @@
+"""Find a model by name: one in the package, a folder, or a repository on the Hugging Face hub."""
+
+import re
+from pathlib import Path
+
+from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.hub import without_telemetry
+from fairseq_coref.networks.model_folder import CONFIG, WEIGHTS, read_config
+
+DEFAULT_MODEL = "english"
+MODEL_HELP = "english, english-fast, multilingual, rules, a folder, or a hub name"
+
+_BUNDLED = Path(__file__).parents[1] / "bundled"
+_FILES = [
+    CONFIG,
+    WEIGHTS,
+    "README.md",
+    "dict.*.txt",
+    "bpe.codes",
+    "words.json",
+    "words.safetensors",
+    "encoder/*.json",
+    "encoder/*.safetensors",
+]
+
+
+def locate_model(name: str | Path) -> Path:
+    """A model folder of this name comes before a bundled model, and that before the hub."""
+    bundled = sorted(folder.name for folder in _BUNDLED.iterdir()) if _BUNDLED.is_dir() else []
+    folder = Path(name).expanduser()
+    if not (folder / CONFIG).is_file() and name in bundled:
+        folder = _BUNDLED / name
+    elif not folder.exists():
+        hub_name = (
+            re.fullmatch(r"(\w[\w.-]*/[\w.-]+)(?:@(.+))?", name) if isinstance(name, str) else None
+        )
+        # A mistyped path under an existing folder is not for the hub to hear of.
+        if not hub_name or folder.parent.is_dir():
+            raise InputError(
+                f"{name}: no such model. Give a folder made by `fairseq-coref train`, a hub name "
+                f"such as user/model, or one of: {', '.join(bundled)}."
+            )
+        folder = _download(hub_name[1], hub_name[2])
+    read_config(folder)
+    return folder
+
+
+@without_telemetry()
+def _download(repository: str, revision: str | None) -> Path:
+    from huggingface_hub import hf_hub_download, snapshot_download
+
+    try:
+        # The config first, so that some other kind of model is refused before its weights come.
+        read_config(Path(hf_hub_download(repository, CONFIG, revision=revision)).parent)
+        return Path(snapshot_download(repository, revision=revision, allow_patterns=_FILES))
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"{repository}: not a folder, and cannot be fetched from the Hugging Face hub "
+            f"({str(error).splitlines()[0]})."
+        ) from None

@@ -1,0 +1,189 @@
+"""The pointer network: find the mentions, and let each point to its antecedent."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import accumulate, chain
+
+import torch
+from torch import Tensor, nn
+
+from fairseq_coref.core.document import Document, Entity, Mention, in_order, reading_order
+from fairseq_coref.core.errors import InputError
+from fairseq_coref.networks.encoder.inputs import WordFacts, word_facts
+from fairseq_coref.networks.encoder.pretrained import Pretrained
+from fairseq_coref.networks.encoder.reader import Reading
+from fairseq_coref.networks.encoder.words import WordEncoder
+from fairseq_coref.networks.layers.dropout import use_quick_dropout
+from fairseq_coref.networks.pointer.antecedent_scorer import (
+    IMPOSSIBLE,
+    AntecedentScorer,
+    TrainingLoss,
+    marginal_loss,
+)
+from fairseq_coref.networks.pointer.linker import BLOCK, Linker
+from fairseq_coref.networks.pointer.mention_finder import MentionFinder, choose_mentions
+from fairseq_coref.networks.pointer.mentions import MentionEncoder, joined_mentions
+from fairseq_coref.networks.settings import PointerSettings
+
+_COARSE_WEIGHT = 0.3
+
+
+class PointerNetwork(nn.Module):
+    marks_singletons: Tensor  # [schemes]
+
+    def __init__(self, pretrained: Pretrained, settings: PointerSettings) -> None:
+        super().__init__()
+        self.settings = replace(settings, revision=pretrained.revision or settings.revision)
+        self.encoder = WordEncoder(pretrained, settings)
+        self.finder = MentionFinder(settings)
+        self.mentions = MentionEncoder(settings)
+        self.scorer = AntecedentScorer(settings)
+        self.register_buffer(
+            "marks_singletons", torch.ones(len(settings.schemes), dtype=torch.bool)
+        )
+        use_quick_dropout(self)
+
+    def encode(self, document: Document, readings: Iterable[Reading] | None = None) -> Tensor:
+        """[words, word_size]. `readings` are the encoder's, where they are known already."""
+        scheme = self.scheme_index(document.scheme)
+        return self.encoder(readings or self.encoder.read(document), scheme)
+
+    def set_precision(self, full: bool) -> None:
+        self.encoder.mixed_precision = not full
+
+    def scheme_index(self, scheme: str | None) -> int:
+        schemes = self.settings.schemes
+        if scheme is not None and scheme not in schemes:
+            raise InputError(f"the model has no scheme {scheme!r}. It has: {', '.join(schemes)}.")
+        return schemes.index(scheme) if scheme else 0
+
+    def adopt_schemes(self, schemes: tuple[str, ...]) -> None:
+        """Predict by these schemes from now on. A new one starts as a copy of the first."""
+        known = self.settings.schemes
+        rows = [known.index(scheme) if scheme in known else 0 for scheme in schemes]
+        vectors = self.encoder.schemes.weight.detach()[rows]
+        self.encoder.schemes = nn.Embedding.from_pretrained(vectors, freeze=False)
+        self.marks_singletons = self.marks_singletons[rows]
+        self.settings = replace(self.settings, schemes=schemes)
+
+    def has_singletons(self, scheme: str | None) -> bool:
+        return bool(self.marks_singletons[self.scheme_index(scheme)])
+
+    def _mention_threshold(self, scheme: str | None) -> float:
+        """Lower where only linked mentions count, as linking then has the last word."""
+        return 0.0 if self.has_singletons(scheme) else -1.0
+
+    def forward(
+        self, document: Document, words: Tensor, given_mentions: bool = False
+    ) -> TrainingLoss:
+        """The summed losses on an annotated passage, from its `encode`d words."""
+        facts = word_facts([document], words.device)
+        entity_of = {
+            (mention.start, mention.end): number
+            for number, entity in enumerate(document.entities)
+            for mention in entity
+        }
+        if given_mentions:  # a passage with none must still give a gradient
+            return TrainingLoss(0 * words.sum(), self._link_loss(words, facts, entity_of))
+        blocks = self.finder(words, facts.sentence)
+        spans, logits = (torch.cat(parts) for parts in zip(*blocks, strict=True))
+        gold = spans.new_tensor([start * len(words) + end for start, end in entity_of])
+        is_gold = torch.isin(spans[:, 0] * len(words) + spans[:, 1], gold)
+        mention_loss = nn.functional.binary_cross_entropy_with_logits(
+            logits, is_gold.float(), reduction="sum"
+        )
+        # The finder's likeliest mistakes are linked too, as they will be in prediction.
+        wrong = logits.detach().masked_fill(is_gold, IMPOSSIBLE)
+        floor = self._mention_threshold(document.scheme) - 1
+        top = wrong.topk(min(len(wrong), len(entity_of) // 4))
+        for start, end in spans[top.indices[top.values > floor]].tolist():
+            entity_of[start, end] = -1
+        return TrainingLoss(mention_loss, self._link_loss(words, facts, entity_of))
+
+    def _link_loss(
+        self, words: Tensor, facts: WordFacts, entity_of: dict[tuple[int, int], int]
+    ) -> Tensor:
+        if not entity_of:
+            return words.new_zeros(())
+        ordered = sorted(entity_of, key=lambda span: (span[0], -span[1]))
+        mentions = self.mentions(words, facts, facts.form.new_tensor(ordered))
+        index = mentions.index
+        entity = index.new_tensor([entity_of[span] for span in ordered])
+        scores = self.scorer(mentions, mentions)
+        corefer = (entity[:, None] == entity) & (entity >= 0) & (index[:, None] > index)
+        fine = marginal_loss(scores.fine, corefer.gather(1, scores.best))
+        return fine + _COARSE_WEIGHT * marginal_loss(scores.coarse, corefer)
+
+    def score_across(self, later: Sequence[Document], earlier: Sequence[Document]) -> Tensor:
+        """The antecedent score alone, for the one mention of each of two texts."""
+        documents = [*later, *earlier]
+        joined = self.encode(documents[0], chain(*self.encoder.read_many(documents)))
+        words = joined.split([len(document.words) for document in documents])
+        vectors, _, _ = self.mentions.represent(*joined_mentions(documents, words))
+        # Masks look alike. What they share would drown the rest, and training would collapse.
+        return self.scorer.score_across(*(vectors - vectors.mean(0)).chunk(2))
+
+    @torch.no_grad()
+    def predict(
+        self,
+        document: Document,
+        given_mentions: bool = False,
+        words: Tensor | None = None,
+        all_singletons: bool = False,
+    ) -> tuple[Entity, ...]:
+        """The entities of a document of any length. Its own are read only for given mentions.
+
+        Singletons are left out under a scheme that marks none, unless all are asked for.
+        """
+        if not document.words:
+            return ()
+        words = self.encode(document) if words is None else words
+        return self.predict_together([document], words, given_mentions, all_singletons)[0]
+
+    def predict_together(
+        self, documents: Sequence[Document], words: Tensor, given: bool, all_singletons: bool
+    ) -> list[tuple[Entity, ...]]:
+        """As `predict`, for documents of one scheme whose `words` are end to end."""
+        facts, scheme = word_facts(documents, words.device), documents[0].scheme
+        offsets = list(accumulate((len(d.words) for d in documents[:-1]), initial=0))
+        if given:
+            placed = zip(documents, offsets, strict=True)
+            found = [mention.shifted(offset) for d, offset in placed for mention in d.mentions]
+        else:
+            found = self._find(words, facts, self._mention_threshold(scheme))
+        linker, owners = self._link(words, facts, found), facts.document.tolist()
+        keep_singletons = given or all_singletons or self.has_singletons(scheme)
+        entities: list[list[list[Mention]]] = [[] for _ in documents]
+        for entity in linker.entities:
+            if keep_singletons or len(entity) > 1:
+                owner = owners[found[entity[0]].start]
+                judged = (found[i]._replace(confidence=linker.confidences[i]) for i in entity)
+                entities[owner].append([mention.shifted(-offsets[owner]) for mention in judged])
+        return [in_order(own) for own in entities]
+
+    def _find(self, words: Tensor, facts: WordFacts, threshold: float) -> list[Mention]:
+        likely = [
+            (spans[logits > threshold], logits[logits > threshold])
+            for spans, logits in self.finder(words, facts.sentence)
+        ]
+        spans, logits = (torch.cat(parts) for parts in zip(*likely, strict=True))
+        chosen = choose_mentions(spans, logits)
+        return sorted((Mention(start, end) for start, end in chosen), key=reading_order)
+
+    def _link(self, words: Tensor, facts: WordFacts, found: Sequence[Mention]) -> Linker:
+        if not found:
+            return Linker([])
+        forms = facts.form.tolist()
+        spans = facts.form.new_tensor([(mention.start, mention.end) for mention in found])
+        linker = Linker([tuple(forms[mention.start : mention.end + 1]) for mention in found])
+        mentions = self.mentions(words, facts, spans)
+        for first in range(0, len(found), BLOCK):
+            block = range(first, min(first + BLOCK, len(found)))
+            own, pool = spans.new_tensor(block), spans.new_tensor(linker.candidates(block))
+            scores = self.scorer(mentions[own], mentions[pool])
+            probabilities = nn.functional.pad(scores.fine, (1, 0)).softmax(1).tolist()
+            for antecedents, (new, *old) in zip(
+                pool[scores.best].tolist(), probabilities, strict=True
+            ):
+                linker.link(antecedents, old, new)
+        return linker

@@ -1,0 +1,1 @@
+"""The span ranker of Lee et al. (2017)."""

@@ -1,1 +1,0 @@
-"""Benchmarks that ask whether two spans corefer: EpecKorrefBin and GAP."""

@@ -1,0 +1,23 @@
+"""All that fairseq registers or calls."""
+
+from functools import cache
+from importlib import import_module
+
+_REGISTERING = (
+    "tasks.coref",
+    "tasks.links",
+    "models.pointer",
+    "models.span_ranker",
+    "tex2kor.model",
+    "criterions.coref",
+    "tokenizers",
+    "two_rate_adam",
+)
+
+
+@cache
+def register() -> None:
+    """For fairseq in this process too, as it skips the --user-dir of an imported package."""
+    import_module(f"{__name__}.fairseq_compat").apply()
+    for name in _REGISTERING:
+        import_module(f"{__name__}.{name}")

@@ -1,0 +1,166 @@
+"""The pointer network as a fairseq model."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import torch
+from fairseq.dataclass import FairseqDataclass
+from fairseq.models import register_model
+from torch import Tensor
+
+from fairseq_coref.core.document import Document, Entity, marks_singletons
+from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.windows import even_chunks, passages
+from fairseq_coref.data.sampling import CHUNK_WORDS
+from fairseq_coref.data.subset import Subset
+from fairseq_coref.networks.model_folder import has_own_encoder
+from fairseq_coref.networks.settings import DEFAULT_ENCODER, PointerSettings
+from fairseq_coref.plugin.models.document_model import DocumentModel
+from fairseq_coref.plugin.two_rate_adam import mark_as_encoder
+
+if TYPE_CHECKING:
+    from fairseq_coref.networks.encoder.reader import Reading
+    from fairseq_coref.networks.pointer.network import PointerNetwork
+
+_SIZES = ("max_mention_width", "word_size", "hidden_size", "top_antecedents")
+
+
+@dataclass
+class PointerConfig(FairseqDataclass):
+    encoder: str = field(default=DEFAULT_ENCODER, metadata={"help": "Hugging Face name or folder"})
+    encoder_revision: str = field(default="", metadata={"help": "commit of the encoder on the hub"})
+    adapter_rank: int = field(
+        default=0, metadata={"help": "train low-rank adapters, not the whole encoder"}
+    )
+    frozen_layers: int = field(default=0, metadata={"help": "lowest layers that do not learn"})
+    init_model: str = field(
+        default="", metadata={"help": "model folder to start from; its settings replace these"}
+    )
+    chunk_words: int = field(
+        default=CHUNK_WORDS, metadata={"help": "train on passages of about this many words"}
+    )
+    max_mention_width: int = field(
+        default=PointerSettings.max_mention_width, metadata={"help": "words in the widest mention"}
+    )
+    word_size: int = field(
+        default=PointerSettings.word_size, metadata={"help": "of a word's vector; an even number"}
+    )
+    hidden_size: int = field(
+        default=PointerSettings.hidden_size, metadata={"help": "of the span and pair networks"}
+    )
+    top_antecedents: int = field(
+        default=PointerSettings.top_antecedents, metadata={"help": "that the pair network scores"}
+    )
+    dropout: float = field(
+        default=PointerSettings.dropout, metadata={"help": "outside the encoder"}
+    )
+    short_share: float = field(
+        default=0.0, metadata={"help": "of passages, which are read a sentence at a time"}
+    )
+
+
+@register_model("pointer", dataclass=PointerConfig)
+class PointerModel(DocumentModel):
+    network: "PointerNetwork"
+
+    def __init__(self, network: "PointerNetwork", cfg: PointerConfig, task: Any) -> None:
+        super().__init__(network, cfg.chunk_words, task)
+        self._short_share = cfg.short_share
+        self._validated: dict[int, Tensor] = {}
+        mark_as_encoder(network.encoder.transformer)
+
+    @classmethod
+    def build_model(cls, cfg: PointerConfig, task: Any) -> "PointerModel":
+        # Imported here, so that tex2kor does not wait for transformers.
+        from fairseq_coref.networks.pointer.folder import load_pointer, new_pointer
+
+        sizes = {name: getattr(cfg, name) for name in _SIZES}
+        if min(sizes.values()) < 1 or min(cfg.adapter_rank, cfg.frozen_layers) < 0:
+            raise InputError("the sizes of a pointer model must be positive.")
+        if cfg.word_size % 2 or cfg.hidden_size % 2:
+            raise InputError("--word-size and --hidden-size must be even.")
+        if not 0 <= cfg.short_share <= 1:
+            raise InputError("--short-share must be from 0 to 1.")
+        if task.model_settings and not (cfg.init_model and has_own_encoder(Path(cfg.init_model))):
+            # A checkpoint must not depend on a starting model that has since moved or changed.
+            network = new_pointer(PointerSettings.from_stored(task.model_settings))
+        elif cfg.init_model:
+            network = load_pointer(Path(cfg.init_model))
+            network.adopt_schemes(task.schemes)
+        else:
+            settings = PointerSettings(
+                encoder=cfg.encoder,
+                revision=cfg.encoder_revision or None,
+                adapter_rank=cfg.adapter_rank,
+                frozen_layers=cfg.frozen_layers,
+                schemes=task.schemes,
+                dropout=cfg.dropout,
+                **sizes,
+            )
+            network = new_pointer(settings)
+        return cls(network, cfg, task)
+
+    def upgrade_state_dict_named(self, state: dict[str, Tensor], name: str) -> None:
+        """A pretrained checkpoint has one scheme, from which each of the data's starts."""
+        for key in "network.marks_singletons", "network.encoder.schemes.weight":
+            if len(state.get(key, ())) == 1:
+                state[key] = state[key].repeat_interleave(len(self.network.settings.schemes), 0)
+        super().upgrade_state_dict_named(state, name)
+
+    def save(self, folder: Path) -> None:
+        from fairseq_coref.networks.pointer.folder import save_pointer
+
+        save_pointer(self.network, folder)
+
+    def training_passages(self, subset: Subset) -> list[tuple[Document, ...]]:
+        for index, scheme in enumerate(self.network.settings.schemes):
+            own = (document for document in subset.originals if document.scheme == scheme)
+            self.network.marks_singletons[index] = marks_singletons(own)
+        self.network.encoder.remember_frozen_layers()
+        return super().training_passages(subset)
+
+    def encode_chunks(self, batch: Sequence[Document]) -> Iterator[tuple[Document, Tensor]]:
+        return self._encode_shared(batch) if self.training else self._encode_whole(batch)
+
+    def _encode_shared(self, chunks: Sequence[Document]) -> Iterator[tuple[Document, Tensor]]:
+        for _, same_text in groupby(chunks, key=lambda chunk: chunk.sentences):
+            group = list(same_text)
+            readings = self._read(group[0])
+            for chunk in group:
+                if not self.network.has_singletons(chunk.scheme):
+                    chunk = _with_singletons_of(group, chunk)
+                yield chunk, self.network.encode(chunk, readings)
+
+    def _read(self, chunk: Document) -> list["Reading"]:
+        """Very short texts look different to an encoder, and corpora hold none."""
+        if not self._short_share or torch.rand(()) >= self._short_share:
+            return list(self.network.encoder.read(chunk))
+        sentences = [Document(chunk.name, (sentence,)) for sentence in chunk.sentences]
+        return list(chain(*self.network.encoder.read_many(sentences)))
+
+    def _encode_whole(self, documents: Sequence[Document]) -> Iterator[tuple[Document, Tensor]]:
+        """In validation, a document is encoded once, for its loss and for `predict` after it."""
+        self._validated = {id(document): self.network.encode(document) for document in documents}
+        for document in documents:
+            ranges = even_chunks(document, self.chunk_words)
+            words = self._validated[id(document)].split([len(chunk) for chunk in ranges])
+            yield from zip(passages(document, ranges), words, strict=True)
+
+    def predict(self, passage: Document, scheme: str | None, given: bool) -> tuple[Entity, ...]:
+        """Follow `scheme`, or else the passage's own where the model has a choice."""
+        own = passage.scheme if len(self.network.settings.schemes) > 1 else None
+        words = None if scheme else self._validated.pop(id(passage), None)
+        return self.network.predict(replace(passage, scheme=scheme or own), given, words)
+
+
+def _with_singletons_of(same_text: Sequence[Document], chunk: Document) -> Document:
+    """Add the mentions that other schemes mark, as singletons.
+
+    Whether a phrase is mentioned again is for linking to tell. The finder cannot see that far.
+    """
+    marked = {mention.span for mention in chunk.mentions}
+    others = {m.span: m for other in same_text for m in other.mentions if m.span not in marked}
+    return chunk.with_entities([*chunk.entities, *([mention] for mention in others.values())])

@@ -1,0 +1,43 @@
+"""What both tasks keep in a checkpoint, so that it can rebuild its model alone."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from fairseq.tasks import FairseqTask
+
+from fairseq_coref.core import versions
+
+
+class RecordingTask(FairseqTask):
+    schemes: tuple[str, ...] = ("default",)
+    trained_vocabulary = ""
+    model_settings: dict[str, Any] | None = None
+    is_training = True
+    knows_all_words = True  # whether `training_words` is more than a sample
+
+    def training_words(self) -> Iterable[str]:
+        raise NotImplementedError
+
+    def state_dict(self) -> dict[str, Any]:
+        trained_on = {"schemes": list(self.schemes), "vocabulary": self.trained_vocabulary}
+        return versions.stamp(versions.CHECKPOINT) | trained_on | {"model": self.model_settings}
+
+    def load_state_dict(self, state: dict[str, Any]) -> None:
+        """fairseq calls this before it builds a checkpoint's model for generation."""
+        versions.check_stamp(state, versions.CHECKPOINT, "the checkpoint")
+        self.schemes, self.trained_vocabulary = tuple(state["schemes"]), state["vocabulary"]
+        self.model_settings = state.get("model")
+        self.is_training = False
+
+    def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
+        model = super().build_model(cfg, from_checkpoint)
+        self.model_settings = getattr(model, "settings", None)
+        return model
+
+    def has_sharded_data(self, split: str) -> bool:
+        return False  # a colon in the folder's name is not a list of shards
+
+    def get_batch_iterator(self, dataset: Any, **options: Any) -> Any:
+        # A worker process would only copy what is in memory, or an open database.
+        options |= {"num_workers": 0, "data_buffer_size": 0}
+        return super().get_batch_iterator(dataset, **options)

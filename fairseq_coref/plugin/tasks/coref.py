@@ -1,0 +1,171 @@
+"""The `coref` task: prepared documents in, one tag per token out."""
+
+from argparse import Namespace
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import mean
+from typing import Any
+
+from fairseq.dataclass import FairseqDataclass
+from fairseq.sequence_generator import SequenceGenerator
+from fairseq.tasks import register_task
+from omegaconf import II
+
+from fairseq_coref.core.errors import InputError
+from fairseq_coref.data.folder import PreparedData
+from fairseq_coref.data.subset import Subset
+from fairseq_coref.plugin import fairseq_compat
+from fairseq_coref.plugin.criterions.coref import CorefCriterion
+from fairseq_coref.plugin.datasets.dictionaries import SourceDictionary, TagDictionary
+from fairseq_coref.plugin.datasets.passages import PassageDataset, WindowDataset
+from fairseq_coref.plugin.models.document_model import DocumentModel
+from fairseq_coref.plugin.models.generator import DocumentGenerator
+from fairseq_coref.plugin.tasks.base import RecordingTask
+from fairseq_coref.plugin.tex2kor.constrained import ConstrainedGenerator
+from fairseq_coref.plugin.tex2kor.model import check_window_lengths
+from fairseq_coref.scoring.by_scheme import score_by_scheme
+
+
+@dataclass
+class CorefConfig(FairseqDataclass):
+    data: str = field(default="", metadata={"help": "folder made by fairseq-coref prepare"})
+    free_decoding: bool = field(
+        default=False, metadata={"help": "tex2kor: decode with no constraints, as in the paper"}
+    )
+    given_mentions: bool = field(
+        default=False,
+        metadata={"help": "only link the data's own mentions, in training too"},
+    )
+    scheme: str = field(default="", metadata={"help": "pointer: annotation rules to predict by"})
+    full_precision: bool = field(default=False, metadata={"help": "compute in float32 alone"})
+    as_given: bool = field(default=False, metadata={"help": "do not sample small corpora up"})
+    train_subset: str = II("dataset.train_subset")
+    valid_subset: str = II("dataset.valid_subset")
+    num_shards: int = II("dataset.num_shards")
+    shard_id: int = II("dataset.shard_id")
+    best_checkpoint_metric: str = II("checkpoint.best_checkpoint_metric")
+    maximize_best_checkpoint_metric: bool = II("checkpoint.maximize_best_checkpoint_metric")
+
+
+@register_task("coref", dataclass=CorefConfig)
+class CorefTask(RecordingTask):
+    def __init__(self, cfg: CorefConfig, **_: Any) -> None:
+        super().__init__(cfg)
+        if cfg.best_checkpoint_metric == "conll" and not cfg.maximize_best_checkpoint_metric:
+            raise InputError("a higher conll is better: add --maximize-best-checkpoint-metric.")
+        self.data = PreparedData.open(Path(cfg.data))
+        vocabulary = self.data.encoding.vocabulary
+        self._source, self._tags = (
+            SourceDictionary(vocabulary.source),
+            TagDictionary(vocabulary.tags),
+        )
+        self.schemes = self.data.schemes
+        self.trained_vocabulary = vocabulary.fingerprint
+        self._ranker: DocumentModel | None = None
+        self._validator: Any = None
+        self._validated: Subset | None = None
+        self._predictions: dict[int, list[str]] = {}
+
+    @property
+    def source_dictionary(self) -> SourceDictionary:
+        return self._source
+
+    @property
+    def target_dictionary(self) -> TagDictionary:
+        return self._tags
+
+    def training_words(self) -> Iterable[str]:
+        documents = self.data.subset(self.cfg.train_subset).documents
+        return (word.text for document in documents for word in document.words)
+
+    def check_vocabulary(self, fingerprint: str) -> None:
+        if fingerprint != self.data.encoding.vocabulary.fingerprint:
+            raise InputError(
+                f"{self.data.folder}: its dictionaries are not those that the model was "
+                "trained with. Prepare it with --like and the training data's folder."
+            )
+
+    def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
+        model = super().build_model(cfg, from_checkpoint)
+        self._ranker = model if isinstance(model, DocumentModel) else None
+        if not self._ranker and (self.cfg.given_mentions or self.cfg.scheme):
+            raise InputError("--given-mentions and --scheme do not apply to tex2kor.")
+        return model
+
+    def build_criterion(self, cfg: Any, from_checkpoint: bool = False) -> Any:
+        """A pointer or a span ranker has one loss, so it needs no --criterion."""
+        if self._ranker:
+            return CorefCriterion(self)
+        criterion = super().build_criterion(cfg, from_checkpoint)
+        if isinstance(criterion, CorefCriterion):
+            raise InputError("--criterion coref is not for tex2kor. Use cross_entropy.")
+        return criterion
+
+    def load_dataset(self, split: str, *_: Any, **__: Any) -> None:
+        subset = self.data.subset(split)
+        training = self.is_training and split == self.cfg.train_subset
+        if training and split in self.cfg.valid_subset.split(","):
+            raise InputError(
+                f"{split!r} cannot be both --train-subset and --valid-subset. To validate on "
+                "training documents, give them to `prepare` as --valid too."
+            )
+        if not self._ranker:
+            check_window_lengths(subset)
+        if self._ranker and training:
+            passages = self._ranker.training_passages(subset)
+            self.datasets[split] = PassageDataset(passages, training)
+        else:
+            self.datasets[split] = WindowDataset(subset, self._source, self._tags, training)
+        self.datasets[split].samples_up = not self.cfg.as_given
+
+    def get_batch_iterator(
+        self, dataset: Any, num_shards: int = 1, shard_id: int = 0, **options: Any
+    ) -> Any:
+        if not self.is_training:
+            num_shards, shard_id = fairseq_compat.requested_shard(self.cfg, num_shards, shard_id)
+        elif not dataset.training:
+            self._validated = dataset.subset
+        return super().get_batch_iterator(
+            dataset, num_shards=num_shards, shard_id=shard_id, **options
+        )
+
+    def build_generator(self, models: list[Any], args: Any, **_: Any) -> Any:
+        if self._ranker:
+            return DocumentGenerator(self._tags, self.cfg.scheme or None, self.cfg.given_mentions)
+        if self.cfg.free_decoding:
+            # fairseq's own default would end every output at 200 tags.
+            return SequenceGenerator(models, self._tags, args.beam, max_len_a=2, max_len_b=10)
+        return ConstrainedGenerator(models, self._tags, args.beam)
+
+    def inference_step(
+        self, generator: Any, models: list[Any], sample: dict[str, Any], **options: Any
+    ) -> Any:
+        sample["target"] = sample["spelled_target"]  # so that T- lines show no <unk>
+        return super().inference_step(generator, models, sample, **options)
+
+    def valid_step(self, sample: dict[str, Any], model: Any, criterion: Any) -> Any:
+        loss, size, logged = super().valid_step(sample, model, criterion)
+        self._validator = self._validator or self.build_generator([model], Namespace(beam=1))
+        hypotheses = self.inference_step(self._validator, [model], dict(sample))
+        for index, (best, *_) in zip(sample["id"].tolist(), hypotheses, strict=True):
+            self._predictions[index] = self._tags.string(best["tokens"]).split()
+        return loss, size, logged | {"validated": 1}
+
+    def reduce_metrics(self, logging_outputs: list[dict[str, Any]], criterion: Any) -> None:
+        super().reduce_metrics(logging_outputs, criterion)
+        if any("validated" in logged for logged in logging_outputs):
+            fairseq_compat.reserve_statistic("conll")
+
+    def post_validate(self, model: Any, stats: dict[str, Any], _: Any) -> None:
+        """Merge the windows and score whole documents. Each corpus counts equally."""
+        subset, predictions, self._predictions = self._validated, self._predictions, {}
+        assert subset
+        predictions = fairseq_compat.from_all_workers(predictions)
+        tags = [predictions.get(index, []) for index in range(len(subset.examples))]
+        scores = score_by_scheme(subset.documents, subset.merge(tags, warn=False))
+        fairseq_compat.fill_statistic(stats, "conll", mean(s["conll"] for s in scores.values()))
+        for metric in ("mentions", "muc"):
+            stats[f"{metric}_f1"] = round(mean(s[metric]["f1"] for s in scores.values()), 2)
+        if len(scores) > 1:
+            stats |= {f"conll_{scheme}": round(s["conll"], 2) for scheme, s in scores.items()}

@@ -1,0 +1,1 @@
+"""Tex2kor: coreference as one tag per word."""

@@ -1,0 +1,50 @@
+"""Register the tokenizer and aligned BPE with fairseq."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from fairseq.data.encoders import register_bpe, register_tokenizer
+from fairseq.dataclass import FairseqDataclass
+
+from fairseq_coref.core.errors import InputError
+from fairseq_coref.data.sequences.aligned_bpe import CONTINUES, AlignedBpe
+
+
+@dataclass
+class MosesConfig(FairseqDataclass):
+    moses_language: str = field(default="en", metadata={"help": "language code, such as eu"})
+
+
+@register_tokenizer("coref_moses", dataclass=MosesConfig)
+class MosesPlugin:
+    def __init__(self, cfg: MosesConfig) -> None:
+        from fairseq_coref.text.moses import OffsetTokenizer  # sacremoses is slow to import
+
+        self.tokenizer = OffsetTokenizer(cfg.moses_language)
+
+    def encode(self, text: str) -> str:
+        return " ".join(token.text for token in self.tokenizer.tokenize(text))
+
+    def decode(self, text: str) -> str:
+        """Unchanged: fairseq passes tags through here too, and detokenizing would join them."""
+        return text
+
+
+@dataclass
+class AlignedBpeConfig(FairseqDataclass):
+    aligned_bpe_codes: str = field(default="", metadata={"help": "bpe.codes of prepared data"})
+
+
+@register_bpe("aligned_bpe", dataclass=AlignedBpeConfig)
+class AlignedBpePlugin:
+    def __init__(self, cfg: AlignedBpeConfig) -> None:
+        codes = Path(cfg.aligned_bpe_codes)
+        if not codes.is_file():
+            raise InputError("--bpe aligned_bpe needs --aligned-bpe-codes DATA/bpe.codes.")
+        self.bpe = AlignedBpe(codes.read_text(encoding="utf-8"))
+
+    def encode(self, text: str) -> str:
+        return " ".join(self.bpe.segment(text.split())[0])
+
+    def decode(self, text: str) -> str:
+        return text.replace(f"{CONTINUES} ", "")

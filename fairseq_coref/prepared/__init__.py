@@ -1,1 +1,0 @@
-"""DATA: the folder that `prepare` writes and the fairseq task reads."""

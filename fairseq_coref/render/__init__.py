@@ -1,1 +1,0 @@
-"""Tables, plots and progress, for people to look at."""

@@ -1,0 +1,1 @@
+"""Many inputs to one output, a document at a time."""

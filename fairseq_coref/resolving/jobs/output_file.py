@@ -1,0 +1,110 @@
+"""An output that gets its name only when whole, and that a killed run can go on with."""
+
+import gzip
+import json
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from filelock import FileLock, Timeout
+
+from fairseq_coref.core import versions
+from fairseq_coref.core.errors import InputError, flag, reported_as_damaged
+from fairseq_coref.core.files import check_writable, read_json
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Progress:
+    inputs: int = 0  # taken so far, those that failed included
+    digest: str = ""  # of those inputs
+    failures: int = 0
+    entities: int = 0
+    size: int = 0  # bytes of output that belong to those inputs
+
+
+class Output:
+    """Standard output, which keeps no record."""
+
+    def __init__(self) -> None:
+        self.progress = Progress()
+
+    def write(self, text: str) -> None:
+        sys.stdout.buffer.write(text.encode())
+        sys.stdout.buffer.flush()
+
+    def record(self) -> None:
+        """Mark all that was written as belonging to `progress`."""
+
+
+class _PartialFile(Output):
+    def __init__(self, file: BinaryIO, journal: Path, record: dict[str, Any], zipped: bool) -> None:
+        self.progress = Progress(**record["progress"])
+        self._file, self._journal, self._record, self._zipped = file, journal, record, zipped
+        file.truncate(self.progress.size)  # a kill may have left part of the next document
+
+    def write(self, text: str) -> None:
+        # gzip members can be joined, so the file may be cut after any of them.
+        data = gzip.compress(text.encode(), mtime=0) if self._zipped else text.encode()
+        self.progress.size += self._file.write(data)
+
+    def record(self) -> None:
+        self._file.flush()
+        draft = self._journal.with_name(f".{self._journal.name}")
+        draft.write_text(json.dumps(self._record | {"progress": asdict(self.progress)}))
+        draft.replace(self._journal)
+
+
+@contextmanager
+def open_output(path: Path | None, settings: dict[str, Any], resume: bool) -> Iterator[Output]:
+    """`settings` are all that must be the same for a run to be resumed."""
+    if path is None:
+        yield Output()
+        return
+    check_writable(path)
+    partial, journal, lock_file = (
+        path.with_name(f"{path.name}.partial{suffix}") for suffix in ("", ".json", ".lock")
+    )
+    try:
+        lock = FileLock(lock_file).acquire(blocking=False)
+    except Timeout:
+        raise InputError(f"{path}: another process is writing it now.") from None
+    record = versions.stamp(versions.JOURNAL) | {"settings": settings, "progress": {}}
+    try:
+        with lock:
+            if resume and journal.is_file() and partial.is_file():
+                record = _earlier_record(journal, partial, settings)
+            elif journal.is_file():
+                logger.warning("%s: starting anew. --resume would have carried it on.", partial)
+                journal.unlink()
+            with partial.open("ab") as file:
+                output = _PartialFile(file, journal, record, path.suffix.lower() == ".gz")
+                yield output
+            if output.progress.inputs > output.progress.failures:
+                partial.replace(path)
+            journal.unlink(missing_ok=True)
+    finally:
+        if not (journal.exists() and partial.is_file() and partial.stat().st_size):
+            for leftover in journal, partial:  # nothing to resume
+                leftover.unlink(missing_ok=True)
+        lock_file.unlink(missing_ok=True)
+
+
+def _earlier_record(journal: Path, partial: Path, settings: dict[str, Any]) -> dict[str, Any]:
+    record = read_json(journal)
+    versions.check_stamp(record, versions.JOURNAL, journal)
+    with reported_as_damaged(partial):
+        changed = [key for key, value in settings.items() if record["settings"].get(key) != value]
+        if partial.stat().st_size < record["progress"]["size"]:
+            raise ValueError("it is shorter than its record says")
+    if changed:
+        raise InputError(
+            f"{partial}: was begun with another {flag(changed[0])}. Repeat that "
+            "command, or leave --resume out to start anew."
+        )
+    return record

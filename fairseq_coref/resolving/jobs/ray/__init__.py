@@ -1,0 +1,1 @@
+"""A large collection on a Ray cluster."""

@@ -1,0 +1,100 @@
+"""What `Resolver` returns: the entities of a text, with offsets into it."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from fairseq_coref.core import document as core
+from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.located import Located
+from fairseq_coref.resolving.wording.naming import Namer
+from fairseq_coref.resolving.wording.rewriting import MIN_CONFIDENCE, Replacement, Rewriter, apply
+
+
+@dataclass(frozen=True)
+class Mention:
+    """`text` is always `document.text[start_char:end_char]`."""
+
+    text: str
+    start_char: int
+    end_char: int
+    first_token: int
+    last_token: int  # inclusive; tokens count from the start of the document
+    confidence: float | None  # of its link or, for a first mention, of its being new
+
+
+@dataclass(frozen=True)
+class Entity:
+    name: str
+    mentions: tuple[Mention, ...]
+
+
+@dataclass(frozen=True, repr=False)
+class Document:
+    """Made by `Resolver`, not by hand."""
+
+    _located: Located = field(hash=False)  # with its singletons, whether or not they are shown
+    _singletons: bool
+    _language: str
+
+    @property
+    def text(self) -> str:
+        return self._located.text
+
+    @property
+    def sentences(self) -> list[list[str]]:
+        return [[word.text for word in sentence] for sentence in self._located.document.sentences]
+
+    @cached_property
+    def entities(self) -> list[Entity]:
+        """In order of first mention."""
+        namer = Namer(self._located.document)
+        return [
+            Entity(
+                self._located.text_of(namer.best_name(entity) or entity[0]),
+                tuple(map(self._mention, entity)),
+            )
+            for entity in self._located.document.entities
+            if self._singletons or len(entity) > 1
+        ]
+
+    def _mention(self, mention: core.Mention) -> Mention:
+        start, end = self._located.characters(mention)
+        confidence = None if mention.confidence is None else round(mention.confidence, 3)
+        return Mention(self.text[start:end], start, end, mention.start, mention.end, confidence)
+
+    def replacements(
+        self, *, min_confidence: float = MIN_CONFIDENCE, descriptions: bool = False
+    ) -> list[Replacement]:
+        """What `resolved_text` changes, as (start_char, end_char, text), in order."""
+        if self._language != "en":
+            raise InputError("resolved text follows English grammar, and needs the language en.")
+        return Rewriter(self._located, min_confidence, descriptions).replacements()
+
+    def resolved_text(
+        self, *, min_confidence: float = MIN_CONFIDENCE, descriptions: bool = False
+    ) -> str:
+        """The text with pronouns, and optionally descriptions, replaced by their entity's name."""
+        changes = self.replacements(min_confidence=min_confidence, descriptions=descriptions)
+        return apply(self.text, changes, 0, len(self.text))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields of a jsonlines row, less `doc_key`."""
+        mentions = [entity.mentions for entity in self.entities]
+        return {
+            "text": self.text,
+            "sentences": self.sentences,
+            "clusters": [[[m.first_token, m.last_token] for m in own] for own in mentions],
+            "char_clusters": [[[m.start_char, m.end_char] for m in own] for own in mentions],
+            "names": [entity.name for entity in self.entities],
+            "confidences": [[m.confidence for m in own] for own in mentions],
+        }
+
+    def _repr_html_(self) -> str:
+        from fairseq_coref.resolving.views.html import notebook_frame
+
+        return notebook_frame(self)
+
+    def __repr__(self) -> str:
+        excerpt = self.text[:60] + ("..." if len(self.text) > 60 else "")
+        return f"<Document {excerpt!r}, {len(self.entities)} entities>"

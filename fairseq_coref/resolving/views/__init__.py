@@ -1,0 +1,1 @@
+"""Entities for a reader: in a terminal, and as a page."""

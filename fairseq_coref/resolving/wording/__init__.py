@@ -1,0 +1,1 @@
+"""Entities' names, and resolved text."""

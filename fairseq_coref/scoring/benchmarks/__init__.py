@@ -1,0 +1,1 @@
+"""Benchmarks of mention pairs: GAP and EpecKorrefBin."""

@@ -1,1 +1,0 @@
-"""From Wikipedia's dumps to plain text with links."""
