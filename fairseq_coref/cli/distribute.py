@@ -8,11 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fairseq_coref.cli.options import add_reading, positive
-from fairseq_coref.cli.prediction import add_language, add_model, loader, report_failures
+from fairseq_coref.cli.prediction import add_language, add_model, model_choice, report_failures
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.files import STANDARD_INPUT, whole_folder
 from fairseq_coref.networks.model_location import locate_model
-from fairseq_coref.text.language import language_code
 
 if TYPE_CHECKING:
     from fairseq_coref.resolving.jobs.ray.worker import Report
@@ -48,19 +47,18 @@ def run(options: Namespace) -> None:
     if not all(map(find_spec, ("ray", "pyarrow"))):
         raise InputError('distribute needs Ray. Install the extra: pip install ".[ray]"')
     from fairseq_coref.formats.inputs import InputReader
-    from fairseq_coref.resolving.jobs.ray.pipeline import connected, plan_workers, resolve_files
-    from fairseq_coref.resolving.jobs.resolving import BatchResolver
+    from fairseq_coref.resolving.jobs.ray.cluster import connected, plan_workers, resolve_files
+    from fairseq_coref.resolving.pipeline import Pipeline
 
     if options.device not in (None, "cpu", "cuda"):
         raise InputError("--device must be cpu or cuda. The cluster gives each worker its GPU.")
     files, threads = _files(options), options.threads or 1
-    options.encoder = options.encoder and str(Path(options.encoder).resolve())
-    load = loader(options, locate_model(options.model).resolve(), False, threads)
-    resolver = BatchResolver(load, language_code(options.language), False, options.singletons)
+    model = model_choice(options, locate_model(options.model), False, threads)
+    pipeline = Pipeline(model, options.singletons)
     reader = InputReader(options.encoding, options.lenient)
     with connected(), whole_folder(options.out) as draft:
         workers, gpus = plan_workers(options.workers, threads, options.device)
-        job = files, reader, options.part_words, resolver, draft
+        job = files, reader, options.part_words, pipeline, draft
         failures, total = _follow(resolve_files(*job, workers=workers, threads=threads, gpus=gpus))
         if not total:
             raise InputError("the input holds no documents.")

@@ -9,7 +9,8 @@ from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.files import whole_folder
 from fairseq_coref.networks.model_folder import has_own_encoder, read_config
 from fairseq_coref.networks.model_location import MODEL_HELP, locate_model
-from fairseq_coref.resolving.prediction import load_predictor
+from fairseq_coref.resolving.architectures import load_predictor
+from fairseq_coref.resolving.predictors import ModelChoice
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -37,4 +38,4 @@ def run(options: Namespace) -> None:
             include_encoder(draft, options.encoder or settings["encoder"], settings["revision"])
         elif options.encoder:
             raise InputError(f"{options.model}: needs no --encoder. Leave it out.")
-        load_predictor(draft)  # so that a wrong encoder shows here, and not on the server
+        load_predictor(ModelChoice(draft))  # a wrong encoder shows here, not on the server

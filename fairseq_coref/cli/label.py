@@ -8,8 +8,8 @@ from fairseq_coref.cli.options import OUT_HELP, positive, probability
 from fairseq_coref.cli.prediction import add_model, add_texts, run_job
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.formats import output_format
-from fairseq_coref.networks.model_folder import read_config
 from fairseq_coref.networks.model_location import locate_model
+from fairseq_coref.resolving.architectures import architecture_of
 
 logger = logging.getLogger(__name__)
 
@@ -49,8 +49,11 @@ def run(options: Namespace) -> None:
     )
     files = input_files(options.paths, options.out)
     model = locate_model(options.model)
-    if options.min_confidence and (arch := read_config(model).arch) in ("rules", "tex2kor"):
-        raise InputError(f"--min-confidence needs confidences, which a {arch} model does not give.")
+    architecture = architecture_of(model)
+    if options.min_confidence and not architecture.gives_confidences:
+        raise InputError(
+            f"--min-confidence needs confidences, which a {architecture.name} model does not give."
+        )
     size = options.document_sentences
     texts = InputReader(options.encoding, options.lenient, in_pieces=bool(size)).read(files)
     documents = as_documents(texts, TextSplitter(options.language), size)

@@ -2,17 +2,16 @@
 
 import json
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fairseq_coref.cli.options import OUT_HELP, add_encoding
-from fairseq_coref.cli.prediction import add_model, loader
+from fairseq_coref.cli.prediction import add_model, model_choice
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.files import check_apart
 from fairseq_coref.formats import output_format, write_corpus
-from fairseq_coref.networks.model_folder import read_config
 from fairseq_coref.networks.model_location import locate_model
+from fairseq_coref.resolving.architectures import architecture_of
 
 if TYPE_CHECKING:
     from fairseq_coref.scoring.benchmarks.reading import Benchmark
@@ -39,9 +38,11 @@ def run(options: Namespace) -> None:
         check_apart(options.to_corpus, options.file)
         if benchmark.is_gap:
             raise InputError(f"{options.file}: --to-corpus takes EpecKorrefBin, not GAP.")
-        write_corpus([p.located.document for p in benchmark.passages], options.to_corpus)
+        write_corpus([p.document for p in benchmark.passages], options.to_corpus)
         return
-    asked = [(p.located.text, question) for p in benchmark.passages for question in p.questions]
+    asked = [
+        (p.document.text or "", question) for p in benchmark.passages for question in p.questions
+    ]
     questions, answers = [question for _, question in asked], _answer(benchmark, options)
     scores: dict[str, float | None] = {"pairs": len(questions)}
     scores["accuracy"] = judging.accuracy(questions, answers)
@@ -56,19 +57,18 @@ def run(options: Namespace) -> None:
 
 def _answer(benchmark: "Benchmark", options: Namespace) -> list[bool]:
     from fairseq_coref.core.progress import ProgressDisplay
+    from fairseq_coref.formats.inputs import Input
+    from fairseq_coref.resolving.pipeline import Pipeline
     from fairseq_coref.scoring.benchmarks.judging import are_linked
-    from fairseq_coref.text.intake import in_batches
 
     model = locate_model(options.model)
     # GAP's rules hide the two names from a resolver. EpecKorrefBin's give it the spans.
-    given = not benchmark.is_gap and read_config(model).arch in ("pointer", "span_ranker")
-    predictor = loader(options, model, given, options.threads)()
+    given = not benchmark.is_gap and "given_mentions" in architecture_of(model).prediction_options
+    pipeline = Pipeline(model_choice(options, model, given, options.threads), singletons=given)
+    resolved = pipeline.documents(Input(p.document.key, p.document) for p in benchmark.passages)
     answers, total = [], sum(len(passage.questions) for passage in benchmark.passages)
     with ProgressDisplay("judging") as display:
-        for batch in in_batches(benchmark.passages, lambda passage: len(passage.located.offsets)):
-            predicted = predictor.predict([passage.located.document for passage in batch])
-            for (located, questions), document in zip(batch, predicted, strict=True):
-                resolved = replace(located, document=document)
-                answers += [are_linked(resolved, question) for question in questions]
+        for (_, questions), document in zip(benchmark.passages, resolved, strict=True):
+            answers += [are_linked(document, question) for question in questions]
             display.update(len(answers), total, f"{len(answers):,} pairs")
     return answers

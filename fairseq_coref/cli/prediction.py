@@ -2,8 +2,7 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,13 +10,13 @@ from fairseq_coref.cli.options import add_device, add_encoder, add_reading, posi
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.processes import usable_cores
 from fairseq_coref.networks.model_folder import weights_digest
-from fairseq_coref.networks.model_location import DEFAULT_MODEL, MODEL_HELP
+from fairseq_coref.networks.model_location import DEFAULT_MODEL, MODEL_HELP, encoder_location
+from fairseq_coref.resolving.predictors import ModelChoice
 from fairseq_coref.text.language import language_code
 
 if TYPE_CHECKING:
     from fairseq_coref.formats.inputs import Input
     from fairseq_coref.resolving.jobs.writers import Writer
-    from fairseq_coref.resolving.prediction import Predictor
 
 
 def add_texts(parser: ArgumentParser, at_least: str) -> None:
@@ -54,21 +53,18 @@ def add_model(parser: ArgumentParser) -> Any:
     return model
 
 
-def loader(
+def model_choice(
     options: Namespace, model: Path, given_mentions: bool, threads: int | None
-) -> Callable[[], "Predictor"]:
-    from fairseq_coref.resolving.prediction import load_predictor
-
-    return partial(
-        load_predictor,
-        model,
+) -> ModelChoice:
+    return ModelChoice(
+        model.absolute(),
         scheme=options.scheme,
         given_mentions=given_mentions,
-        encoder=options.encoder,
+        encoder=encoder_location(options.encoder),
         full_precision=options.full_precision,
         device=options.device,
         threads=threads,
-        language=getattr(options, "language", "en"),
+        language=language_code(getattr(options, "language", "en")),
     )
 
 
@@ -86,12 +82,11 @@ def run_job(
     from fairseq_coref.resolving.jobs.job import Job
     from fairseq_coref.resolving.jobs.meter import WordMeter
     from fairseq_coref.resolving.jobs.output_file import open_output
-    from fairseq_coref.resolving.jobs.resolving import BatchResolver
+    from fairseq_coref.resolving.pipeline import Pipeline
 
     workers = options.workers
     threads = options.threads or (max(1, usable_cores() // workers) if workers > 1 else None)
-    load = loader(options, model, given_mentions, threads)
-    resolver = BatchResolver(load, language_code(options.language), given_mentions, singletons)
+    pipeline = Pipeline(model_choice(options, model, given_mentions, threads), singletons)
     record = {name: str(getattr(options, name)) for name in (*settings, "full_precision")}
     record["model"] = weights_digest(model) if options.out else ""
     with (
@@ -100,7 +95,7 @@ def run_job(
     ):
         shares_terminal = not options.out and sys.stdout.isatty()
         meter = WordMeter(display, output.progress, shares_terminal)
-        Job(resolver, workers, writer, output, meter).run(inputs)
+        Job(pipeline, workers, writer, output, meter).run(inputs)
     writer.omissions.warn(f"The {writer.format} format")
     report_failures(output.progress.failures, output.progress.inputs)
 

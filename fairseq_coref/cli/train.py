@@ -8,16 +8,16 @@ from fairseq_coref.cli.options import add_device, add_reading, add_subsets, posi
 from fairseq_coref.cli.preparation import add_preparation, preparation
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.terminal import printable
-from fairseq_coref.networks.model_folder import ARCHITECTURES
 from fairseq_coref.networks.model_location import locate_model
 from fairseq_coref.networks.settings import DEFAULT_ENCODER
+from fairseq_coref.resolving.architectures import TRAINED
 from fairseq_coref.training.request import Request
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_subsets(parser, train_required=True)
     parser.add_argument("--out", metavar="MODEL", type=Path, required=True, help="folder to write")
-    parser.add_argument("--arch", choices=ARCHITECTURES, help="(default: pointer)")
+    parser.add_argument("--arch", choices=TRAINED, help="(default: pointer)")
     parser.add_argument("--init", metavar="MODEL", help="a model to fine-tune, as for resolve")
     parser.add_argument("--epochs", metavar="N", type=positive, help="(default: by corpus size)")
     parser.add_argument(

@@ -51,12 +51,11 @@ class Mention(NamedTuple):
         return cls(start, end, tuple(sorted(set(range(start, end)) - set(positions))), head)
 
     def shifted(self, offset: int) -> "Mention":
-        return Mention(
-            self.start + offset,
-            self.end + offset,
-            tuple(gap + offset for gap in self.gaps),
-            None if self.head is None else self.head + offset,
-            self.confidence,
+        return self._replace(
+            start=self.start + offset,
+            end=self.end + offset,
+            gaps=tuple(gap + offset for gap in self.gaps),
+            head=None if self.head is None else self.head + offset,
         )
 
 
@@ -105,6 +104,10 @@ class Document:
     genre: str | None = None
     scheme: str | None = None  # whose annotation rules the entities follow
     source: Source | None = None
+    text: str | None = None  # None for a corpus document, until it is `placed`
+    offsets: tuple[tuple[int, int], ...] = ()  # [start, end) of each word in `text`
+    keeps_singletons: bool = True
+    left_out: tuple[Mention, ...] = ()  # the singletons, where they are not kept as entities
 
     @cached_property
     def words(self) -> tuple[Word, ...]:
@@ -140,6 +143,18 @@ class Document:
 
     def crosses_sentences(self, mention: Mention) -> bool:
         return self.sentence_of(mention.start) != self.sentence_of(mention.end)
+
+    def characters(self, mention: Mention) -> tuple[int, int]:
+        return self.offsets[mention.start][0], self.offsets[mention.end][1]
+
+    def text_of(self, mention: Mention) -> str:
+        assert self.text is not None
+        return self.text[slice(*self.characters(mention))]
+
+    def without_singletons(self) -> "Document":
+        linked = self.with_entities(entity for entity in self.entities if len(entity) > 1)
+        alone = tuple(entity[0] for entity in self.entities if len(entity) == 1)
+        return replace(linked, keeps_singletons=False, left_out=alone)
 
     def with_entities(self, entities: Iterable[Iterable[Mention]]) -> "Document":
         source = self.source and replace(self.source, holds_entities=False)

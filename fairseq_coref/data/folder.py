@@ -4,6 +4,7 @@ import json
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from fairseq_coref.core.omissions import Omissions
 from fairseq_coref.core.windows import Window
 from fairseq_coref.data import stored_document
 from fairseq_coref.data.preparation import Preparation
+from fairseq_coref.data.sampling import training_chunks
 from fairseq_coref.data.sequences.encoding import Encoding
 from fairseq_coref.data.sequences.vocabulary import Vocabulary
 from fairseq_coref.data.subset import Example, Layout, Subset
@@ -56,8 +58,18 @@ class PreparedData:
             ]
         return Subset(name, documents, examples, self.sizes[name].get("pairs", 0))
 
+    def training_chunks(self, name: str, words: int) -> list[tuple[Document, ...]]:
+        """Cut once in a process: `train` plans its schedule from the chunks that it trains on."""
+        written = (self.folder / _MANIFEST).stat().st_mtime_ns
+        return _training_chunks(self.folder.resolve(), written, name, words)
+
     def _rows(self, stem: str) -> Iterator[dict[str, Any]]:
         return map(json.loads, stream_lines(self.folder / f"{stem}.jsonl.gz"))
+
+
+@lru_cache(maxsize=1)
+def _training_chunks(folder: Path, _: int, name: str, words: int) -> list[tuple[Document, ...]]:
+    return training_chunks(PreparedData.open(folder).subset(name).passages(), words)
 
 
 def check_replaceable(folder: Path) -> None:

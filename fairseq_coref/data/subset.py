@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
-from fairseq_coref.core.document import Document
+from fairseq_coref.core.document import Document, Entity
 from fairseq_coref.core.omissions import Omissions
 from fairseq_coref.core.tags import encode_mention_tags, encode_tags
 from fairseq_coref.core.windows import Window, passages, sliding_windows, word_range
@@ -83,10 +83,17 @@ class Subset:
 
     def merge(self, predictions: Sequence[Sequence[str]], warn: bool = True) -> list[Document]:
         """The documents with the entities of predicted tags, which come one list per window."""
-        repairs, omissions = Repairs(), Omissions()
-        by_document = defaultdict(list)
-        for example, tags in zip(self.examples, predictions, strict=True):
-            entities = repairs.read_entities(tags, example.lengths)
+        repairs = Repairs()
+        tagged = zip(self.examples, predictions, strict=True)
+        entities = [repairs.read_entities(tags, example.lengths) for example, tags in tagged]
+        if warn:
+            repairs.warn()
+        return self.merge_entities(entities, warn)
+
+    def merge_entities(self, found: Sequence[Sequence[Entity]], warn: bool) -> list[Document]:
+        """The documents with the entities that were found in each window."""
+        by_document, omissions = defaultdict(list), Omissions()
+        for example, entities in zip(self.examples, found, strict=True):
             by_document[example.document].append((example.window, entities))
         merged = []
         for number, document in enumerate(self.documents):
@@ -95,7 +102,6 @@ class Subset:
             in_corefud = document.format == "conllu"
             merged.append(omissions.drop_crossing_sentences(document) if in_corefud else document)
         if warn:
-            repairs.warn()
             omissions.warn("A CorefUD prediction")
         return merged
 

@@ -11,7 +11,7 @@ from fairseq_coref.core.files import check_writable, read_lines, write_lines
 from fairseq_coref.core.omissions import Omissions
 from fairseq_coref.formats import conll, conllu, jsonlines, two_columns
 from fairseq_coref.formats.columns import BEGIN, is_blank, split_row
-from fairseq_coref.formats.corpus_file import CorpusFile
+from fairseq_coref.formats.corpus_file import CorpusFile, DocumentReaders
 
 logger = logging.getLogger(__name__)
 
@@ -23,15 +23,18 @@ def read_corpus(path: Path, *, lenient: bool = False, encoding: str = "utf-8") -
     """The documents of a file, or of every file under a folder."""
     documents: list[Document] = []
     for file in files_under(path):
-        lines = read_lines(file, encoding)
-        name = detect_format(file, lines)
         documents += (
-            read() for read in FORMATS[name].readers(CorpusFile(file, lines, name, lenient))
+            read() for read in document_readers(file, read_lines(file, encoding), lenient)
         )
     if not documents:
         raise InputError(f"{path}: holds no documents.")
     check_distinct(documents)
     return documents
+
+
+def document_readers(path: Path, lines: list[str], lenient: bool) -> DocumentReaders:
+    name = detect_format(path, lines)
+    return FORMATS[name].readers(CorpusFile(path, lines, name, lenient))
 
 
 def files_under(path: Path, skipped: re.Pattern[str] = _NOTES) -> Iterator[Path]:

@@ -18,9 +18,9 @@ from fairseq_coref.core.files import (
     opened,
     read_text,
 )
-from fairseq_coref.formats import FORMATS, detect_format, files_under, format_named_by, jsonlines
+from fairseq_coref.formats import document_readers, files_under, format_named_by, jsonlines
 from fairseq_coref.formats.corpus_file import CorpusFile
-from fairseq_coref.text.intake import MAX_CHARACTERS
+from fairseq_coref.text.intake import MAX_CHARACTERS, Text
 
 _RAW_EXTENSIONS = ("txt", "text", "md", "markdown")
 _NOT_DOCUMENTS = re.compile(
@@ -34,10 +34,10 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 
 @dataclass(frozen=True)
 class Input:
-    """Raw text, or a corpus document with its own tokens."""
+    """Raw text, tokens, or a corpus document with its own tokens."""
 
     name: str
-    content: str | Document
+    content: Text | Document
     fields: dict[str, Any] = field(default_factory=dict)  # of its jsonlines row
 
 
@@ -113,10 +113,10 @@ class InputReader:
             return
         lines = list(bare_lines(io.StringIO(text, newline=None)))
         try:
-            name = detect_format(path, lines)
+            readers = document_readers(path, lines, self.lenient)
         except InputError as error:
             raise InputError(f"{error} Raw text is read from .txt and .md files.") from None
-        for read in FORMATS[name].readers(CorpusFile(path, lines, name, self.lenient)):
+        for read in readers:
             try:
                 document = read()
                 yield Input(document.key, document)

@@ -8,7 +8,6 @@ from fairseq_coref.core import versions
 from fairseq_coref.core.errors import InputError, reported_as_damaged
 from fairseq_coref.core.files import read_json, write_json
 
-ARCHITECTURES = ("pointer", "tex2kor", "span_ranker")  # those that are trained
 CONFIG = "config.json"
 WEIGHTS = "model.safetensors"
 ENCODER = "encoder"
@@ -24,7 +23,8 @@ def has_own_encoder(folder: Path) -> bool:
 
 
 def weights_digest(folder: Path) -> str:
-    with (folder / (CONFIG if read_config(folder).arch == "rules" else WEIGHTS)).open("rb") as file:
+    """Of its config, for a model that has no weights."""
+    with (folder / (WEIGHTS if (folder / WEIGHTS).exists() else CONFIG)).open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
@@ -38,10 +38,7 @@ def read_config(folder: Path) -> ModelConfig:
     stored = read_json(folder / CONFIG)
     versions.check_stamp(stored, versions.MODEL, folder / CONFIG)
     with reported_as_damaged(folder):
-        config = ModelConfig(stored["arch"], stored["settings"])
-    if config.arch not in (*ARCHITECTURES, "rules"):
-        raise InputError(f"{folder}: unknown architecture {config.arch!r}. Upgrade fairseq-coref.")
-    return config
+        return ModelConfig(stored["arch"], stored["settings"])
 
 
 def read_settings(folder: Path, arch: str) -> dict[str, Any]:

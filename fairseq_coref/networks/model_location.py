@@ -45,6 +45,11 @@ def locate_model(name: str | Path) -> Path:
     return folder
 
 
+def encoder_location(name: str | Path | None) -> str | None:
+    """A folder by its full path, so that a process in another folder finds it too."""
+    return (str(Path(name).absolute()) if Path(name).is_dir() else str(name)) if name else None
+
+
 @without_telemetry()
 def _download(repository: str, revision: str | None) -> Path:
     from huggingface_hub import hf_hub_download, snapshot_download

@@ -25,13 +25,21 @@ def first_misfit(
     return min(shapes ^ wanted, default=None)
 
 
-def load_weights(folder: Path, module: nn.Module, expected: Mapping[str, Tensor]) -> None:
-    """Load exactly the `expected` part of the module's state."""
+def read_weights(path: Path) -> dict[str, Tensor]:
+    try:
+        return load_file(path)
+    except SafetensorError as error:
+        raise ValueError(f"{path.name}: {error}") from None
+
+
+def load_weights(
+    folder: Path, module: nn.Module, expected: Mapping[str, Tensor], loaded_apart: str | None = None
+) -> None:
+    """Load exactly the `expected` part of the module's state, less names with one prefix."""
     with reported_as_damaged(folder):
-        try:
-            stored = load_file(folder / WEIGHTS)
-        except SafetensorError as error:
-            raise ValueError(f"{WEIGHTS}: {error}") from None
+        stored = read_weights(folder / WEIGHTS)
+        if loaded_apart:
+            stored = {name: t for name, t in stored.items() if not name.startswith(loaded_apart)}
         if misfit := first_misfit(stored, expected):
             raise ValueError(f"{misfit[0]} does not fit its config and encoder")
     module.load_state_dict(stored, strict=False)

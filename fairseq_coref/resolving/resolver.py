@@ -1,24 +1,22 @@
 """The Python interface: text in, entities out."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from fairseq_coref.core.located import Located
-from fairseq_coref.networks.model_location import DEFAULT_MODEL, locate_model
-from fairseq_coref.resolving.prediction import Predictor, load_predictor
+from fairseq_coref.formats.inputs import Input
+from fairseq_coref.networks.model_location import DEFAULT_MODEL, encoder_location, locate_model
+from fairseq_coref.resolving.pipeline import Pipeline
+from fairseq_coref.resolving.predictors import ModelChoice
 from fairseq_coref.resolving.results import Document
-from fairseq_coref.text.intake import Text, in_batches, locate
-from fairseq_coref.text.raw import TextSplitter
+from fairseq_coref.text.intake import Text
+from fairseq_coref.text.language import language_code
 
 
 class Resolver:
-    """Finds the entities of texts. Make one with `Resolver.load`."""
+    """Finds the entities of texts. Make one with `Resolver.load`. It can be pickled."""
 
-    def __init__(self, predictor: Predictor, language: str, singletons: bool) -> None:
-        self._predictor = predictor
-        self._splitter = TextSplitter(language)
-        self._singletons = singletons
+    def __init__(self, pipeline: Pipeline) -> None:
+        self._pipeline = pipeline
 
     @classmethod
     def load(
@@ -41,31 +39,28 @@ class Resolver:
         full_precision: compute in float32, and never in 8 or 16 bits.
         device: cpu, cuda or cuda:N; by default a GPU, where there is one.
         """
-        predictor = load_predictor(
-            locate_model(model),
+        choice = ModelChoice(
+            locate_model(model).absolute(),
             scheme=scheme,
-            encoder=str(encoder) if encoder else None,
+            encoder=encoder_location(encoder),
             full_precision=full_precision,
             device=device,
-            language=language,
+            language=language_code(language),
         )
-        return cls(predictor, language, singletons)
+        pipeline = Pipeline(choice, bool(singletons))
+        _ = pipeline.predictor  # so that a wrong model shows now
+        return cls(pipeline)
 
     def __call__(self, text: Text) -> Document:
         """Resolve a string, a list of tokens, or a list of sentences of tokens."""
-        return self._resolve([locate("the text", text, self._splitter)])[0]
+        return next(self._resolve([Input("the text", text)]))
 
     def pipe(self, texts: Iterable[Text]) -> Iterator[Document]:
         """Resolve many texts, in order. They are read a batch at a time, however many there are."""
         if isinstance(texts, str):
             raise TypeError("pipe takes many texts. For one, call the resolver itself.")
-        located = (locate(f"text {n}", text, self._splitter) for n, text in enumerate(texts))
-        batches = in_batches(located, lambda item: len(item.offsets))
-        return (document for batch in batches for document in self._resolve(batch))
+        return self._resolve(Input(f"text {number}", text) for number, text in enumerate(texts))
 
-    def _resolve(self, batch: Sequence[Located]) -> list[Document]:
-        predicted = self._predictor.predict([item.document for item in batch], all_singletons=True)
-        return [
-            Document(replace(item, document=document), self._singletons, self._splitter.language)
-            for item, document in zip(batch, predicted, strict=True)
-        ]
+    def _resolve(self, inputs: Iterable[Input]) -> Iterator[Document]:
+        language = self._pipeline.model.language
+        return (Document(document, language) for document in self._pipeline.documents(inputs))

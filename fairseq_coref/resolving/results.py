@@ -6,7 +6,6 @@ from typing import Any
 
 from fairseq_coref.core import document as core
 from fairseq_coref.core.errors import InputError
-from fairseq_coref.core.located import Located
 from fairseq_coref.resolving.wording.naming import Namer
 from fairseq_coref.resolving.wording.rewriting import MIN_CONFIDENCE, Replacement, Rewriter, apply
 
@@ -33,33 +32,31 @@ class Entity:
 class Document:
     """Made by `Resolver`, not by hand."""
 
-    _located: Located = field(hash=False)  # with its singletons, whether or not they are shown
-    _singletons: bool
+    _document: core.Document = field(hash=False)
     _language: str
 
     @property
     def text(self) -> str:
-        return self._located.text
+        return self._document.text or ""
 
     @property
     def sentences(self) -> list[list[str]]:
-        return [[word.text for word in sentence] for sentence in self._located.document.sentences]
+        return [[word.text for word in sentence] for sentence in self._document.sentences]
 
     @cached_property
     def entities(self) -> list[Entity]:
         """In order of first mention."""
-        namer = Namer(self._located.document)
+        namer = Namer(self._document)
         return [
             Entity(
-                self._located.text_of(namer.best_name(entity) or entity[0]),
+                self._document.text_of(namer.best_name(entity) or entity[0]),
                 tuple(map(self._mention, entity)),
             )
-            for entity in self._located.document.entities
-            if self._singletons or len(entity) > 1
+            for entity in self._document.entities
         ]
 
     def _mention(self, mention: core.Mention) -> Mention:
-        start, end = self._located.characters(mention)
+        start, end = self._document.characters(mention)
         confidence = None if mention.confidence is None else round(mention.confidence, 3)
         return Mention(self.text[start:end], start, end, mention.start, mention.end, confidence)
 
@@ -69,7 +66,7 @@ class Document:
         """What `resolved_text` changes, as (start_char, end_char, text), in order."""
         if self._language != "en":
             raise InputError("resolved text follows English grammar, and needs the language en.")
-        return Rewriter(self._located, min_confidence, descriptions).replacements()
+        return Rewriter(self._document, min_confidence, descriptions).replacements()
 
     def resolved_text(
         self, *, min_confidence: float = MIN_CONFIDENCE, descriptions: bool = False

@@ -10,6 +10,7 @@ from fairseq_coref import __version__
 from fairseq_coref.core.document import Document, count_mentions
 from fairseq_coref.core.terminal import printable
 from fairseq_coref.networks.model_folder import ModelConfig
+from fairseq_coref.resolving.architectures import ARCHITECTURES
 from fairseq_coref.scoring.reports.fold_table import FoldScores, fold_rows
 from fairseq_coref.scoring.reports.score_table import F1_COLUMNS, f1_cells
 from fairseq_coref.scoring.scores import Scores
@@ -31,7 +32,9 @@ def card_lines(
     given = " --given-mentions" * given_mentions
     yield f"    fairseq-coref resolve CORPUS --model THIS_FOLDER{given} --out predicted.conllu\n"
     if config.settings.get("encoder"):
-        use = "frozen and not included" if config.arch == "span_ranker" else "fine-tuned"
+        use = (
+            "fine-tuned" if ARCHITECTURES[config.arch].tunes_encoder else "frozen and not included"
+        )
         rank, revision = (
             config.settings.get("adapter_rank"),
             config.settings.get("revision") or config.settings.get("encoder_revision"),

@@ -3,7 +3,6 @@
 import json
 import logging
 import math
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ from fairseq_coref.core.progress import ProgressDisplay
 from fairseq_coref.scoring.reports.plots import plot_learning_curve
 from fairseq_coref.training.recipes import Plan
 from fairseq_coref.training.run_folder import RunFolder
+from fairseq_coref.training.schedule import passed_on
 
 _DEV_STATISTICS = ("conll", "mentions_f1", "muc_f1", "loss")
 
@@ -24,7 +24,8 @@ class _Monitor(logging.Handler):
         super().__init__()
         self.run, self.plan, self.display = run, plan, display
         self.losses: list[float] = []
-        self.updates = min(plan.epochs * plan.updates_per_epoch, _max_update(plan) or sys.maxsize)
+        limit = passed_on(plan.command).max_update or sys.maxsize
+        self.updates = min(plan.epochs * plan.updates_per_epoch, limit)
 
     def emit(self, record: logging.LogRecord) -> None:
         message = record.getMessage()
@@ -62,12 +63,6 @@ class _Monitor(logging.Handler):
             f"{point['mentions_f1']:.2f}, MUC {point['muc_f1']:.2f}{by_scheme})"
             + (", the best so far" if best else "")
         )
-
-
-def _max_update(plan: Plan) -> int:
-    """The limit that the user passed on to fairseq, or 0."""
-    limits = re.findall(r" --max-update[ =](\d+)", " ".join(plan.command))
-    return int(limits[-1]) if limits else 0
 
 
 @contextmanager

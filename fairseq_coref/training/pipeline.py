@@ -14,9 +14,12 @@ from fairseq_coref.core.files import whole_folder, write_lines
 from fairseq_coref.data.folder import PreparedData, prepare
 from fairseq_coref.data.sequences.encoding import Encoding
 from fairseq_coref.data.splits import hold_out
+from fairseq_coref.formats.inputs import Input
 from fairseq_coref.networks.devices import choose_device
 from fairseq_coref.networks.model_folder import read_config
 from fairseq_coref.plugin import fairseq_compat
+from fairseq_coref.resolving.pipeline import Pipeline
+from fairseq_coref.resolving.predictors import ModelChoice
 from fairseq_coref.scoring.by_scheme import score_by_scheme
 from fairseq_coref.scoring.reports.fold_table import FoldScores
 from fairseq_coref.scoring.scores import Scores
@@ -102,9 +105,9 @@ def _prepare(
     request: Request, subsets: Subsets, schemes: Sequence[str], run: RunFolder
 ) -> PreparedData:
     choices = request.preparation
-    if request.architecture() != "tex2kor":
+    if not request.architecture().reads_windows:
         return prepare(run.data, subsets, schemes, choices)
-    from fairseq_coref.plugin.tex2kor.model import check_window_lengths
+    from fairseq_coref.plugin.tex2kor.network import check_window_lengths
 
     start = Path(request.init) if request.init else None
     like = Encoding.load(start, read_config(start).settings) if start else None
@@ -147,11 +150,11 @@ def _export(run: RunFolder, folder: Path, compact: bool) -> None:
 
 def _evaluate(folder: Path, subsets: Subsets, request: Request) -> dict[str, dict[str, Scores]]:
     """Score the folder itself, so that the card reports what `resolve` will give."""
-    from fairseq_coref.resolving.prediction import load_predictor
-
-    predictor = load_predictor(folder, given_mentions=request.given_mentions, device=request.device)
+    pipeline = Pipeline(
+        ModelChoice(folder, given_mentions=request.given_mentions, device=request.device)
+    )
     return {
-        name: score_by_scheme(documents, [predictor.predict([d])[0] for d in documents])
-        for name, documents in subsets.items()
+        name: score_by_scheme(own, list(pipeline.documents(Input(d.key, d) for d in own)))
+        for name, own in subsets.items()
         if name != "train"
     }

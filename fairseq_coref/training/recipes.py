@@ -1,6 +1,6 @@
 """The `fairseq-train` command for each architecture, with defaults that suit the data."""
 
-import math
+from argparse import Namespace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,17 +10,18 @@ from fairseq_coref.data.sampling import (
     CHUNK_WORDS,
     SPAN_RANKER_CHUNK_WORDS,
     sampled_up,
-    training_chunks,
 )
 from fairseq_coref.networks.settings import DEFAULT_ENCODER
+from fairseq_coref.plugin.datasets.passages import PassageDataset
 from fairseq_coref.training.request import Request
+from fairseq_coref.training.schedule import Schedule, passed_on, plan_schedule
 
 TEX2KOR_SENTENCES = 2
 
+_PLUGIN = Path(fairseq_coref.__file__).parent
 _HEAD_RATE = 1e-3
 _ADAPTER_RATE = 5e-4
 _SMALL_ENCODER_RATE, _SMALL_ENCODER_SIZE = 2e-4, 384
-_WANTED_UPDATES = 1500
 _SAVE_EVERY = 500
 
 
@@ -29,10 +30,21 @@ class Plan(NamedTuple):
     epochs: int
     updates_per_epoch: int
 
+    def moved_to(self, data: Path, checkpoints: Path) -> "Plan":
+        """A run's folder, or the package, may be elsewhere when it resumes."""
+        command = list(self.command)
+        command[1] = str(data)
+        command[command.index("--user-dir") + 1] = str(_PLUGIN)
+        command[command.index("--save-dir") + 1] = str(checkpoints)
+        return self._replace(command=command)
+
+
+Recipe = tuple[dict[str, Any], Schedule]  # flags without their dashes
+
 
 def plan_training(request: Request, data: PreparedData, checkpoints: Path) -> Plan:
-    recipes = {"pointer": _pointer, "tex2kor": _tex2kor, "span_ranker": _span_ranker}
-    flags, epochs, updates_per_epoch = recipes[request.architecture()](request, data)
+    recipe = globals()[str(request.architecture().recipe)]
+    flags, (epochs, updates_per_epoch, _) = recipe(request, data, passed_on(request.fairseq_flags))
     flags |= {"given-mentions": None} if request.given_mentions else {}
     flags |= {
         "max-epoch": epochs,
@@ -47,28 +59,26 @@ def plan_training(request: Request, data: PreparedData, checkpoints: Path) -> Pl
     }
     if updates_per_epoch > 2 * _SAVE_EVERY:
         flags |= {"save-interval-updates": _SAVE_EVERY, "keep-interval-updates": 1}
-    plugin = Path(fairseq_coref.__file__).parent
-    command = ["fairseq-train", str(data.folder), "--user-dir", str(plugin), "--task", "coref"]
+    command = ["fairseq-train", str(data.folder), "--user-dir", str(_PLUGIN), "--task", "coref"]
     for name, value in flags.items():
         command += [f"--{name}"] if value is None else [f"--{name}", str(value)]
     return Plan([*command, *request.fairseq_flags], epochs, updates_per_epoch)
 
 
-def _pointer(request: Request, data: PreparedData) -> tuple[dict[str, Any], int, int]:
-    chunks = [first for first, *_ in training_chunks(data.subset("train").passages(), CHUNK_WORDS)]
-    samples = len(sampled_up(chunks))
+def pointer(request: Request, data: PreparedData, passed: Namespace) -> Recipe:
+    dataset = _chunks(data, passed, CHUNK_WORDS)
+    samples = len(sampled_up(dataset.passages))
     # Short documents are batched, but never so that a small corpus is left with few updates.
-    batch = max(1, min(400 * len(chunks) // sum(len(c.words) for c in chunks), samples // 50))
-    per_epoch = math.ceil(samples / batch)
-    epochs = request.epochs or _default_epochs(per_epoch)
+    batch = max(1, min(400 * len(dataset) // sum(dataset.sizes), samples // 50))
+    schedule = plan_schedule(dataset, batch, request.epochs, passed)
     model_flags, encoder_rate = _encoder_choice(request)
-    flags = {
-        "arch": "pointer",
-        **model_flags,
-        **_two_rates(encoder_rate, epochs * per_epoch),
-        "batch-size": batch,
-    }
-    return flags, epochs, per_epoch
+    rates = _two_rates(encoder_rate, schedule.updates)
+    return {"arch": "pointer", **model_flags, **rates, "batch-size": batch}, schedule
+
+
+def _chunks(data: PreparedData, passed: Namespace, default_words: int) -> PassageDataset:
+    words = max(1, passed.chunk_words or default_words)
+    return PassageDataset(data.training_chunks("train", words), training=True)
 
 
 def _two_rates(encoder_rate: float, updates: int) -> dict[str, Any]:
@@ -116,12 +126,13 @@ def _encoder_choice(request: Request) -> tuple[dict[str, Any], float]:
     return flags, _ADAPTER_RATE if rank else _full_rate(config)
 
 
-def _tex2kor(request: Request, data: PreparedData) -> tuple[dict[str, Any], int, int]:
+def tex2kor(request: Request, data: PreparedData, passed: Namespace) -> Recipe:
     from fairseq_coref.plugin.tex2kor.folder import Tex2korFolder
 
-    samples = len(sampled_up(list(data.subset("train").passages())))
-    batch = max(1, min(32, samples // 50))
-    per_epoch = math.ceil(samples / batch)
+    subset = data.subset("train")
+    dataset = PassageDataset([[window] for window in subset.passages()], training=True)
+    dataset.sizes = [len(example.pieces) + 1 for example in subset.examples]
+    batch = max(1, min(32, len(sampled_up(dataset.passages)) // 50))
     flags: dict[str, Any] = {"arch": "tex2kor", "batch-size": batch}
     config = None
     if request.init:
@@ -132,14 +143,13 @@ def _tex2kor(request: Request, data: PreparedData) -> tuple[dict[str, Any], int,
         encoder_flags, config = _pinned(request.encoder)
         flags |= encoder_flags | {"embed-dim": 256, "ffn-embed-dim": 1024, "copy-numbers": None}
     if config:
-        epochs = request.epochs or _default_epochs(per_epoch)
-        return flags | _two_rates(_full_rate(config), epochs * per_epoch), epochs, per_epoch
+        schedule = plan_schedule(dataset, batch, request.epochs, passed)
+        return flags | _two_rates(_full_rate(config), schedule.updates), schedule
     flags |= {"optimizer": "adam", "lr": 5e-4, "clip-norm": 1.0, "patience": 10}
-    return flags, request.epochs or 100, per_epoch
+    return flags, plan_schedule(dataset, batch, request.epochs or 100, passed)
 
 
-def _span_ranker(request: Request, data: PreparedData) -> tuple[dict[str, Any], int, int]:
-    chunks = training_chunks(data.subset("train").passages(), SPAN_RANKER_CHUNK_WORDS)
+def span_ranker(request: Request, data: PreparedData, passed: Namespace) -> Recipe:
     flags: dict[str, Any] = {"arch": "span_ranker"}
     if request.init:
         flags["init-model"] = Path(request.init).resolve()
@@ -150,8 +160,5 @@ def _span_ranker(request: Request, data: PreparedData) -> tuple[dict[str, Any], 
     # "deacy" is how fairseq spells it.
     flags |= {"optimizer": "adam", "lr": 1e-3, "lr-scheduler": "step", "lr-deacy-period": 100}
     flags |= {"lr-decay": 0.999, "clip-norm": 5.0, "batch-size": 1, "patience": 5}
-    return flags, request.epochs or 40, len(sampled_up([first for first, *_ in chunks]))
-
-
-def _default_epochs(updates_per_epoch: int) -> int:
-    return min(40, max(5, math.ceil(_WANTED_UPDATES / updates_per_epoch)))
+    dataset = _chunks(data, passed, SPAN_RANKER_CHUNK_WORDS)
+    return flags, plan_schedule(dataset, 1, request.epochs or 40, passed)

@@ -10,14 +10,11 @@ from typing import Any
 from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError, flag
 from fairseq_coref.data.preparation import ENCODING_CHOICES, Preparation
-from fairseq_coref.networks.model_folder import ARCHITECTURES, read_config, weights_digest
+from fairseq_coref.networks.model_folder import read_config, weights_digest
+from fairseq_coref.resolving.architectures import ARCHITECTURES, Architecture, architecture_of
 
 _INHERITED = ("arch", "encoder", "adapter_rank", "frozen_layers", *ENCODING_CHOICES)
-_NOT_FOR = {
-    "pointer": (*ENCODING_CHOICES, "word_vectors"),
-    "tex2kor": ("adapter_rank", "frozen_layers", "given_mentions", "word_vectors"),
-    "span_ranker": (*ENCODING_CHOICES, "adapter_rank", "frozen_layers"),
-}
+_PARTICULAR = sorted({name for own in ARCHITECTURES.values() for name in own.training_options})
 
 
 @dataclass(frozen=True)
@@ -43,33 +40,40 @@ class Request:
         own = {f.name: getattr(self, f.name) for f in fields(self) if f.name != "preparation"}
         return {name: value for name, value in own.items() if value} | self.preparation.chosen()
 
-    def architecture(self) -> str:
+    def architecture(self) -> Architecture:
         """The architecture to train, once the settings are known to suit it."""
         arch, chosen = self.arch or "pointer", self.chosen()
         if self.init:
             arch, settings = read_config(Path(self.init))
-            if arch not in ARCHITECTURES:
+            if not architecture_of(Path(self.init)).recipe:
                 raise InputError(f"--init needs a trained model, and {arch} has no weights.")
             for name, value in chosen.items():
                 if name in _INHERITED and value != (settings | {"arch": arch}).get(name):
                     raise InputError(f"{flag(name)} comes from the --init model. Leave it out.")
-        for name in _NOT_FOR[arch]:
-            if name in chosen:
+        for name in _PARTICULAR:
+            if name in chosen and name not in ARCHITECTURES[arch].training_options:
                 raise InputError(f"{flag(name)} does not apply to --arch {arch}.")
         if self.encoder and chosen.keys() & {"bpe", "vocabulary"}:
             raise InputError("an --encoder has its own subwords. Leave --bpe and --vocabulary out.")
-        return arch
+        return ARCHITECTURES[arch]
 
     def identity(self, subsets: Mapping[str, Sequence[Document]]) -> dict[str, Any]:
         """All that must be the same for a run to be resumed."""
         data = hashlib.sha256()
         for name, documents in subsets.items():
             for document in documents:
-                words = [[word[:3] for word in sentence] for sentence in document.sentences]
-                data.update(json.dumps([name, document.scheme, words, document.entities]).encode())
+                data.update(json.dumps([name, document.scheme, *_annotation(document)]).encode())
         identity = json.loads(json.dumps(self.chosen()))
         for name in "compact", "device":  # what is learned does not depend on them
             identity.pop(name, None)
         if self.init:
             identity["init"] = weights_digest(Path(self.init))
         return identity | {"data": data.hexdigest()}
+
+
+def _annotation(document: Document) -> list[Any]:
+    """These fields, in this order, are part of a run's format. A new one must not join them."""
+    return [
+        [[(w.text, w.speaker, w.is_empty) for w in sentence] for sentence in document.sentences],
+        [[(m.start, m.end, m.gaps, m.head, m.confidence) for m in e] for e in document.entities],
+    ]

@@ -40,7 +40,9 @@ class RunFolder:
     def plan(self) -> Plan | None:
         """None until there is a checkpoint, so that a run that never began may be changed."""
         began = any(self.checkpoints.glob("checkpoint*.pt"))
-        return Plan(**self.record["plan"]) if began and "plan" in self.record else None
+        if not (began and "plan" in self.record):
+            return None
+        return Plan(**self.record["plan"]).moved_to(self.data, self.checkpoints)
 
     def update(self, **entries: Any) -> None:
         self.record |= entries

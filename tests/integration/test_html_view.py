@@ -6,7 +6,7 @@ from playwright.sync_api import sync_playwright
 
 from fairseq_coref import Resolver
 from fairseq_coref.core.tags import decode_tags
-from fairseq_coref.resolving import prediction
+from fairseq_coref.resolving import predictors
 
 STORY = "Ana met Jon at the market. Later she visited her cousin. Ana thanked her cousin."
 STORY_TAGS = "(1) _ (2) _ (3 3) _ _ (1) _ (4|(1) 4) _ (1) _ (4|(1) 4) _"
@@ -18,7 +18,7 @@ def predict(monkeypatch):
     """Fix what the `rules` model predicts, as a trained model's errors vary by processor."""
 
     def predict(tags):
-        monkeypatch.setattr(prediction, "predict_by_rules", lambda _: decode_tags(tags.split())[0])
+        monkeypatch.setattr(predictors, "predict_by_rules", lambda _: decode_tags(tags.split())[0])
 
     predict(STORY_TAGS)
     return predict

@@ -16,8 +16,7 @@ from fairseq_coref.networks.encoder.files import _CHECKED, EncoderFiles
 from fairseq_coref.networks.encoder.inputs import split_into_segments
 from fairseq_coref.networks.encoder.pretrained import load_pretrained
 from fairseq_coref.networks.layers.int8 import Int8Linear, use_int8
-from fairseq_coref.networks.pointer.folder import new_pointer, save_pointer
-from fairseq_coref.networks.pointer.runtime import load_for_prediction
+from fairseq_coref.networks.pointer.folder import load_for_prediction, new_pointer, save_pointer
 from fairseq_coref.networks.settings import PointerSettings
 from tests.documents import AWKWARD_WORDS, document
 from tests.places import ROOT
@@ -112,3 +111,11 @@ print(sorted({"transformers", "fairseq"} & set(sys.modules)))
         english("Marie lost her keys. She found them later.").resolved_text(),
         "[]",
     ]
+
+
+@pytest.mark.parametrize("damaged", ["model.safetensors", "encoder/tokenizer.json"])
+def test_a_damaged_file_is_reported_by_the_quick_path(damaged, encoder, tmp_path):
+    save_pointer(new_pointer(PointerSettings(str(encoder))), tmp_path)
+    (tmp_path / damaged).write_bytes((tmp_path / damaged).read_bytes()[:100])
+    with pytest.raises(InputError, match="incomplete or damaged"):
+        load_for_prediction(tmp_path, None, torch.device("cpu"), False)

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from fairseq_coref.core.located import Located
+from fairseq_coref.core.placing import placed
 from fairseq_coref.formats import read_corpus
 from fairseq_coref.scoring.benchmarks.judging import are_linked, gap_scores
 from fairseq_coref.scoring.benchmarks.reading import Question
@@ -123,5 +123,5 @@ def test_a_larger_mention_stands_for_a_name_only_if_it_is_the_same_person():
         ("Mary and Bob she", False),
         ("Mary the Second she", True),
     ):
-        located = Located.of_document(document(text, "(1 _ 1) (1)"))
-        assert are_linked(located, Question(located.offsets[-1], (0, 4), True)) == same
+        story = placed(document(text, "(1 _ 1) (1)"))
+        assert are_linked(story, Question(story.offsets[-1], (0, 4), True)) == same

@@ -76,8 +76,9 @@ def test_one_network_follows_either_scheme(encoder):
 
 
 def test_a_passage_with_no_entity_trains_the_finder(encoder):
-    blank = STORY.with_entities(())
-    assert predicted(fit(small_network(encoder), [blank], steps=3), blank) == []
+    network, blank = fit(small_network(encoder), [STORY]), STORY.with_entities(())
+    assert predicted(network, blank) == spans(STORY)
+    assert predicted(fit(network, [blank], steps=30), blank) == []
 
 
 def test_distances_stop_at_what_training_saw(encoder):

@@ -1,3 +1,5 @@
+import multiprocessing
+import pickle
 from itertools import count, islice
 
 import pytest
@@ -83,3 +85,17 @@ def test_the_spacy_component_is_found_and_uses_spacys_tokens(pointer_model, tmp_
             "coref_clusters_2": [("Jon", 4), ("him", 11)],
         }
     assert not nlp("").spans
+
+
+def test_a_resolver_is_pickled_without_its_weights_and_works_in_a_new_process(resolver):
+    assert len(pickle.dumps(resolver)) < 2000
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        (document,) = pool.map(resolver, [STORY])
+    assert chains(document) == [["Ana", "She"], ["Jon", "him"]]
+
+
+def test_a_spacy_pipeline_is_pickled(pointer_model):
+    nlp = pytest.importorskip("spacy").blank("en")
+    nlp.add_pipe("fairseq_coref", config={"model": str(pointer_model)})
+    group = pickle.loads(pickle.dumps(nlp))(STORY).spans["coref_clusters_1"]
+    assert [span.text for span in group] == ["Ana", "She"]

@@ -9,7 +9,8 @@ from fairseq_coref.networks.span_ranker import network as span_ranker
 from fairseq_coref.networks.span_ranker.folder import new_span_ranker, save_span_ranker
 from fairseq_coref.networks.span_ranker.word_table import WordTable
 from fairseq_coref.networks.span_ranker.word_vectors import random_vectors
-from fairseq_coref.resolving.prediction import load_predictor
+from fairseq_coref.resolving.architectures import load_predictor
+from fairseq_coref.resolving.predictors import ModelChoice
 from tests.documents import AWKWARD_WORDS, document, spans
 
 STORY = document("Ana met the vet . / He liked her , we think .")
@@ -33,7 +34,9 @@ def test_it_learns_over_an_encoder_that_stays_frozen(cli, encoder, tmp_path):
     assert all(map(torch.equal, before, network.words.frozen.transformer.parameters()))
     save_span_ranker(network, tmp_path / "model")
     cli("export", tmp_path / "model", tmp_path / "whole")
-    (predicted,) = load_predictor(tmp_path / "whole", given_mentions=True).predict([story])
+    (predicted,) = load_predictor(ModelChoice(tmp_path / "whole", given_mentions=True)).predict(
+        [story]
+    )
     assert spans(predicted) == spans(story)
 
 

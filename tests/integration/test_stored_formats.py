@@ -1,6 +1,8 @@
 """What earlier releases stored must open. Add to tests/stored, and never write it anew."""
 
+import json
 import random
+import shutil
 
 import pytest
 
@@ -11,7 +13,7 @@ from tests.documents import spans
 from tests.places import STORED
 from tests.stock_fairseq import generate
 
-VERSIONS = sorted(path.name for path in STORED.iterdir() if path.is_dir())
+VERSIONS = sorted(path.name for path in STORED.iterdir() if path.name.isdecimal())
 
 
 def entities(path):
@@ -46,3 +48,38 @@ def test_links_give_the_pairs_that_they_did(stored):
         f"she met {MASK} and Jon",
         f"she met her cousin and {MASK}",
     }
+
+
+@pytest.fixture
+def halfway(tmp_path, monkeypatch):
+    """Work that the first release was stopped in, and that has since been moved."""
+    shutil.copytree(STORED / "halfway-1", tmp_path, dirs_exist_ok=True)
+    shutil.copytree(STORED / "1/encoder", tmp_path / "encoder")
+    shutil.copy(STORED / "1/corpus.conllu", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    ("command", "out"), [("resolve", "resolved.jsonl"), ("label", "labelled.jsonl")]
+)
+def test_a_journal_resumes(cli, halfway, command, out):
+    begun = (halfway / f"{out}.partial").read_text().splitlines()[:64]
+    done = cli(command, "texts.jsonl", "--model", "rules", "--out", out, "--resume")
+    assert "Resuming after 64" in done.err
+    lines = (halfway / out).read_text().splitlines()
+    assert lines[:64] == begun
+    assert [json.loads(line)["doc_key"] for line in lines] == list(map(str, range(70)))
+
+
+def test_a_training_run_resumes(cli, halfway):
+    command = (
+        "train --train corpus.conllu --valid corpus.conllu --encoder encoder --adapter-rank 2 "
+        "--frozen-layers 1 --epochs 4 --out model "
+        "-- --encoder encoder --word-size 8 --hidden-size 8"
+    )
+    assert "epoch 2:" not in cli(*command.split()).err
+    history = json.loads((halfway / "model.training/run.json").read_text())["history"]
+    assert [point["epoch"] for point in history] == [1, 2, 3, 4]
+    assert history[3]["loss"] < history[1]["loss"] == 3.7974
+    assert (halfway / "model/model.safetensors").is_file()

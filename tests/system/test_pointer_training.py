@@ -1,10 +1,12 @@
 import json
+import re
 import shlex
 import subprocess
 import sys
 
 import pytest
 
+from fairseq_coref.data import folder
 from fairseq_coref.formats import read_corpus
 from fairseq_coref.networks.encoder.reader import EncoderReader
 from tests.documents import spans
@@ -143,3 +145,20 @@ def test_it_learns_from_sentences_that_are_read_alone(cli, encoder, tmp_path, mo
     report = cli("train", *data, "--out", tmp_path / "model", "--", "--short-share", 0.5).out
     assert set(lengths) == {1}
     assert float(report.split()[-1]) > 70
+
+
+@pytest.mark.parametrize(
+    "flags", [["--chunk-words", 20, "--update-freq", 2], ["--max-update", 7, "--max-tokens", 60]]
+)
+def test_the_rate_reaches_zero_as_the_run_ends_whatever_is_passed_on(
+    cli, encoder, tmp_path, monkeypatch, flags
+):
+    cuts = []
+    cut = folder.training_chunks
+    monkeypatch.setattr(folder, "training_chunks", lambda *given: cuts.append(1) or cut(*given))
+    data = ["--train", VALID, "--encoder", encoder, "--epochs", 1]
+    cli("train", *data, "--out", tmp_path / "model", "--", *flags)
+    log = (tmp_path / "model.training/train.log").read_text()
+    rates = [float(rate) for rate in re.findall(r'train_inner .* "lr": "(.+?)"', log)]
+    assert rates[-1] == pytest.approx(rates[-2] / 2, rel=0.01) != 0
+    assert len(cuts) == 1

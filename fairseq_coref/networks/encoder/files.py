@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from safetensors.torch import load_file
 from tokenizers import Tokenizer
 from torch import Tensor
 
 from fairseq_coref.core.files import read_json
+from fairseq_coref.networks.encoder.fast import is_supported
 from fairseq_coref.networks.model_folder import ENCODER, has_own_encoder
+from fairseq_coref.networks.weights import read_weights
 
 # transformers may overrule a hub's tokenizer.json. For these, the bundled models', it does not.
 _CHECKED = (
@@ -35,11 +36,20 @@ class EncoderFiles(NamedTuple):
         config = try_to_load_from_cache(name, "config.json", revision=revision)
         return cls(Path(config).parent) if isinstance(config, str) else None
 
+    def are_readable(self, with_weights: bool) -> bool:
+        needed = ["config.json", "tokenizer.json", "tokenizer_config.json"]
+        needed += ["model.safetensors"] * with_weights
+        if not all((self.folder / name).is_file() for name in needed):
+            return False
+        # Old checkpoints call a norm's weight "gamma".
+        is_recent = not with_weights or "embeddings.LayerNorm.weight" in self.weights()
+        return is_supported(self.config()) and is_recent
+
     def config(self) -> dict[str, Any]:
         return read_json(self.folder / "config.json")
 
     def weights(self) -> dict[str, Tensor]:
-        stored = load_file(self.folder / "model.safetensors")
+        stored = read_weights(self.folder / "model.safetensors")
         return {name.removeprefix("roberta."): tensor for name, tensor in stored.items()}
 
     def tokenizer(self) -> "_Tokenizer":

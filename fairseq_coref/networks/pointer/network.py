@@ -129,19 +129,18 @@ class PointerNetwork(nn.Module):
         document: Document,
         given_mentions: bool = False,
         words: Tensor | None = None,
-        all_singletons: bool = False,
     ) -> tuple[Entity, ...]:
         """The entities of a document of any length. Its own are read only for given mentions.
 
-        Singletons are left out under a scheme that marks none, unless all are asked for.
+        Singletons are among them, whatever the scheme.
         """
         if not document.words:
             return ()
         words = self.encode(document) if words is None else words
-        return self.predict_together([document], words, given_mentions, all_singletons)[0]
+        return self.predict_together([document], words, given_mentions)[0]
 
     def predict_together(
-        self, documents: Sequence[Document], words: Tensor, given: bool, all_singletons: bool
+        self, documents: Sequence[Document], words: Tensor, given: bool
     ) -> list[tuple[Entity, ...]]:
         """As `predict`, for documents of one scheme whose `words` are end to end."""
         facts, scheme = word_facts(documents, words.device), documents[0].scheme
@@ -152,13 +151,11 @@ class PointerNetwork(nn.Module):
         else:
             found = self._find(words, facts, self._mention_threshold(scheme))
         linker, owners = self._link(words, facts, found), facts.document.tolist()
-        keep_singletons = given or all_singletons or self.has_singletons(scheme)
         entities: list[list[list[Mention]]] = [[] for _ in documents]
         for entity in linker.entities:
-            if keep_singletons or len(entity) > 1:
-                owner = owners[found[entity[0]].start]
-                judged = (found[i]._replace(confidence=linker.confidences[i]) for i in entity)
-                entities[owner].append([mention.shifted(-offsets[owner]) for mention in judged])
+            owner = owners[found[entity[0]].start]
+            judged = (found[i]._replace(confidence=linker.confidences[i]) for i in entity)
+            entities[owner].append([mention.shifted(-offsets[owner]) for mention in judged])
         return [in_order(own) for own in entities]
 
     def _find(self, words: Tensor, facts: WordFacts, threshold: float) -> list[Mention]:

@@ -6,10 +6,10 @@ from itertools import chain, groupby
 
 import torch
 
+from fairseq_coref.core.batches import in_batches
 from fairseq_coref.core.document import Document, Entity
 from fairseq_coref.networks.encoder.reader import Reading
 from fairseq_coref.networks.pointer.network import PointerNetwork
-from fairseq_coref.text.intake import in_batches
 
 _WORDS_TOGETHER = 400
 
@@ -19,15 +19,13 @@ class PointerPredictor:
         self._network, self.scheme, self.given_mentions = network, scheme, given_mentions
         network.scheme_index(scheme)  # refuses an unknown one before any work
 
-    @property
-    def has_singletons(self) -> bool:
-        return self.given_mentions or self._network.has_singletons(self.scheme)
+    def marks_singletons(self, document: Document) -> bool:
+        return self._network.has_singletons(self.scheme or document.scheme)
 
     @torch.inference_mode()
     def predict(
         self,
         batch: Sequence[Document],
-        all_singletons: bool = False,
         on_words: Callable[[int], None] = lambda _: None,
     ) -> list[Document]:
         network = self._network
@@ -38,7 +36,7 @@ class PointerPredictor:
             documents = [ruled[index] for index in group]
             joined = chain.from_iterable(readings[index] for index in group)
             words = network.encode(documents[0], _reported(joined, on_words))
-            found = network.predict_together(documents, words, self.given_mentions, all_singletons)
+            found = network.predict_together(documents, words, self.given_mentions)
             entities.update(zip(group, found, strict=True))
         return [document.with_entities(entities.get(i, ())) for i, document in enumerate(batch)]
 

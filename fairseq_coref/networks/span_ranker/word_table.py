@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from safetensors import SafetensorError
-from safetensors.torch import load_file, save
+from safetensors.torch import save
 from torch import Tensor, nn
 
 from fairseq_coref.core.errors import reported_as_damaged
 from fairseq_coref.core.files import read_json, write_json
+from fairseq_coref.networks.weights import read_weights
 
 _WORDS, _VECTORS = "words.json", "words.safetensors"
 
@@ -31,10 +31,7 @@ class WordTable(NamedTuple):
     @classmethod
     def load(cls, folder: Path) -> "WordTable":
         with reported_as_damaged(folder):
-            try:
-                table = cls(read_json(folder / _WORDS), load_file(folder / _VECTORS)["vectors"])
-            except SafetensorError as error:
-                raise ValueError(f"{_VECTORS}: {error}") from None
+            table = cls(read_json(folder / _WORDS), read_weights(folder / _VECTORS)["vectors"])
             if len(table.words) != len(table.vectors):
                 raise ValueError(f"{_WORDS} does not fit {_VECTORS}")
         return table

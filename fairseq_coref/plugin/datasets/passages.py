@@ -19,6 +19,7 @@ class PassageDataset(FairseqDataset):
     """For a model that reads words itself. A sample is one text, under one or more schemes."""
 
     samples_up = True
+    subset: Subset  # set where predictions are merged again
 
     def __init__(self, groups: Sequence[Sequence[Document]], training: bool) -> None:
         self.groups = groups

@@ -12,7 +12,6 @@ from torch import Tensor
 
 from fairseq_coref.core.document import Document, Entity
 from fairseq_coref.core.errors import InputError
-from fairseq_coref.data.sampling import training_chunks
 from fairseq_coref.data.subset import Subset
 from fairseq_coref.networks.weights import first_misfit
 
@@ -34,7 +33,7 @@ class DocumentModel(BaseFairseqModel):
         """What a checkpoint keeps beside the weights."""
         return asdict(self.network.settings)
 
-    def training_passages(self, subset: Subset) -> list[tuple[Document, ...]]:
+    def prepare_to_train(self, subset: Subset) -> None:
         limit = self.network.settings.max_mention_width
         if wide := sum(m.end - m.start >= limit for d in subset.originals for m in d.mentions):
             logger.warning(
@@ -43,7 +42,6 @@ class DocumentModel(BaseFairseqModel):
                 wide,
                 limit,
             )
-        return training_chunks(subset.passages(), self.chunk_words)
 
     def forward(self, batch: Sequence[Document]) -> tuple[Tensor, Tensor]:
         """The mention loss and the link loss."""

@@ -115,12 +115,12 @@ class PointerModel(DocumentModel):
 
         save_pointer(self.network, folder)
 
-    def training_passages(self, subset: Subset) -> list[tuple[Document, ...]]:
+    def prepare_to_train(self, subset: Subset) -> None:
         for index, scheme in enumerate(self.network.settings.schemes):
             own = (document for document in subset.originals if document.scheme == scheme)
             self.network.marks_singletons[index] = marks_singletons(own)
         self.network.encoder.remember_frozen_layers()
-        return super().training_passages(subset)
+        super().prepare_to_train(subset)
 
     def encode_chunks(self, batch: Sequence[Document]) -> Iterator[tuple[Document, Tensor]]:
         return self._encode_shared(batch) if self.training else self._encode_whole(batch)
@@ -153,7 +153,10 @@ class PointerModel(DocumentModel):
         """Follow `scheme`, or else the passage's own where the model has a choice."""
         own = passage.scheme if len(self.network.settings.schemes) > 1 else None
         words = None if scheme else self._validated.pop(id(passage), None)
-        return self.network.predict(replace(passage, scheme=scheme or own), given, words)
+        entities = self.network.predict(replace(passage, scheme=scheme or own), given, words)
+        if given or self.network.has_singletons(scheme or own):
+            return entities
+        return passage.with_entities(entities).without_singletons().entities
 
 
 def _with_singletons_of(same_text: Sequence[Document], chunk: Document) -> Document:

@@ -23,7 +23,7 @@ from fairseq_coref.plugin.models.document_model import DocumentModel
 from fairseq_coref.plugin.models.generator import DocumentGenerator
 from fairseq_coref.plugin.tasks.base import RecordingTask
 from fairseq_coref.plugin.tex2kor.constrained import ConstrainedGenerator
-from fairseq_coref.plugin.tex2kor.model import check_window_lengths
+from fairseq_coref.plugin.tex2kor.network import check_window_lengths
 from fairseq_coref.scoring.by_scheme import score_by_scheme
 
 
@@ -65,7 +65,7 @@ class CorefTask(RecordingTask):
         self._ranker: DocumentModel | None = None
         self._validator: Any = None
         self._validated: Subset | None = None
-        self._predictions: dict[int, list[str]] = {}
+        self._predictions: dict[int, Any] = {}  # entities, or else tags
 
     @property
     def source_dictionary(self) -> SourceDictionary:
@@ -113,8 +113,12 @@ class CorefTask(RecordingTask):
         if not self._ranker:
             check_window_lengths(subset)
         if self._ranker and training:
-            passages = self._ranker.training_passages(subset)
-            self.datasets[split] = PassageDataset(passages, training)
+            self._ranker.prepare_to_train(subset)
+            chunks = self.data.training_chunks(split, self._ranker.chunk_words)
+            self.datasets[split] = PassageDataset(chunks, training)
+        elif self._ranker and self.is_training:  # validation needs no tags
+            self.datasets[split] = PassageDataset([[own] for own in subset.passages()], training)
+            self.datasets[split].subset = subset
         else:
             self.datasets[split] = WindowDataset(subset, self._source, self._tags, training)
         self.datasets[split].samples_up = not self.cfg.as_given
@@ -146,11 +150,18 @@ class CorefTask(RecordingTask):
 
     def valid_step(self, sample: dict[str, Any], model: Any, criterion: Any) -> Any:
         loss, size, logged = super().valid_step(sample, model, criterion)
+        self._predictions.update(
+            zip(sample["id"].tolist(), self._predict(sample, model), strict=True)
+        )
+        return loss, size, logged | {"validated": 1}
+
+    def _predict(self, sample: dict[str, Any], model: Any) -> list[Any]:
+        if self._ranker:
+            scheme, given = self.cfg.scheme or None, self.cfg.given_mentions
+            return [self._ranker.predict(passage, scheme, given) for passage in sample["passages"]]
         self._validator = self._validator or self.build_generator([model], Namespace(beam=1))
         hypotheses = self.inference_step(self._validator, [model], dict(sample))
-        for index, (best, *_) in zip(sample["id"].tolist(), hypotheses, strict=True):
-            self._predictions[index] = self._tags.string(best["tokens"]).split()
-        return loss, size, logged | {"validated": 1}
+        return [self._tags.string(best["tokens"]).split() for best, *_ in hypotheses]
 
     def reduce_metrics(self, logging_outputs: list[dict[str, Any]], criterion: Any) -> None:
         super().reduce_metrics(logging_outputs, criterion)
@@ -162,8 +173,9 @@ class CorefTask(RecordingTask):
         subset, predictions, self._predictions = self._validated, self._predictions, {}
         assert subset
         predictions = fairseq_compat.from_all_workers(predictions)
-        tags = [predictions.get(index, []) for index in range(len(subset.examples))]
-        scores = score_by_scheme(subset.documents, subset.merge(tags, warn=False))
+        found = [predictions.get(index, []) for index in range(len(subset.examples))]
+        merge = subset.merge_entities if self._ranker else subset.merge
+        scores = score_by_scheme(subset.documents, merge(found, warn=False))
         fairseq_compat.fill_statistic(stats, "conll", mean(s["conll"] for s in scores.values()))
         for metric in ("mentions", "muc"):
             stats[f"{metric}_f1"] = round(mean(s[metric]["f1"] for s in scores.values()), 2)

@@ -16,7 +16,7 @@ from fairseq_coref.networks.weights import load_weights, save_weights
 from fairseq_coref.plugin.datasets.dictionaries import SourceDictionary, TagDictionary
 from fairseq_coref.plugin.datasets.passages import WindowDataset
 from fairseq_coref.plugin.tex2kor.constrained import ConstrainedGenerator
-from fairseq_coref.plugin.tex2kor.model import Tex2korConfig, Tex2korModel, check_window_lengths
+from fairseq_coref.plugin.tex2kor.network import Tex2korConfig, Tex2korNetwork, check_window_lengths
 
 _BATCH_TOKENS = 8000
 _BEAM = 1  # as in validation, which chose the checkpoint
@@ -24,7 +24,7 @@ _BEAM = 1  # as in validation, which chose the checkpoint
 
 @dataclass(frozen=True)
 class Tex2korFolder:
-    model: Tex2korModel
+    model: Tex2korNetwork
     encoding: Encoding
 
     @classmethod
@@ -39,7 +39,7 @@ class Tex2korFolder:
 
             pretrained = load_architecture(folder)
         source, tags = encoding.vocabulary.source, encoding.vocabulary.tags
-        model = Tex2korModel.from_config(
+        model = Tex2korNetwork.from_config(
             config, SourceDictionary(source), TagDictionary(tags), pretrained
         )
         load_weights(folder, model, model.state_dict())

@@ -7,15 +7,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from fairseq_coref.core.batches import in_batches
 from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.processes import map_in_order
 from fairseq_coref.formats.inputs import Input
 from fairseq_coref.resolving.jobs.meter import WordMeter
 from fairseq_coref.resolving.jobs.output_file import Output
-from fairseq_coref.resolving.jobs.resolving import BatchResolver, words_in
-from fairseq_coref.resolving.jobs.writers import Resolved, Writer
-from fairseq_coref.text.intake import in_batches
+from fairseq_coref.resolving.jobs.writers import Writer
+from fairseq_coref.resolving.pipeline import Pipeline, Resolved, words_in
 
 logger = logging.getLogger(__name__)
 
@@ -24,7 +24,7 @@ _BATCHES_AHEAD = 4  # for each worker, so that the rest go on while one has a lo
 
 @dataclass
 class Job:
-    resolver: BatchResolver
+    pipeline: Pipeline
     workers: int
     writer: Writer
     output: Output
@@ -70,7 +70,7 @@ class Job:
         except InputError as error:
             return error
         document = item.content
-        given = self.resolver.given_mentions
+        given = self.pipeline.model.given_mentions
         if given and isinstance(document, Document) and document.words and not document.entities:
             logger.warning("%s: has no mentions to link.", document.place())
         return item
@@ -80,9 +80,9 @@ class Job:
     ) -> Iterator[list[Resolved | InputError]]:
         """The batches are the same for any number of workers, and so are the results."""
         if self.workers == 1:
-            yield from (self.resolver(batch, self.meter) for batch in batches)
+            yield from (self.pipeline(batch, self.meter) for batch in batches)
             return
-        for results in map_in_order(self.resolver, batches, self.workers, _BATCHES_AHEAD):
+        for results in map_in_order(self.pipeline, batches, self.workers, _BATCHES_AHEAD):
             done = (result.document for result in results if isinstance(result, Resolved))
             self.meter.advance(sum(len(document.words) for document in done))
             yield results
@@ -105,8 +105,20 @@ class Job:
 def _with_digests(inputs: Iterable[Input | InputError]) -> Iterator[tuple[str, Input | InputError]]:
     digest = hashlib.sha256()
     for item in inputs:
-        if isinstance(item, Input) and isinstance(item.content, Document) and item.content.source:
-            digest.update(ascii(item.content.source.lines).encode())
-        else:
-            digest.update(ascii(item).encode())
+        digest.update(_spelled(item).encode())
         yield digest.hexdigest(), item
+
+
+def _spelled(item: Input | InputError) -> str:
+    """This spelling is part of the journal's format, so it names each field that it takes."""
+    if isinstance(item, InputError):
+        return ascii(item)
+    content = item.content
+    if not isinstance(content, Document):
+        spelled = ascii(content)
+    elif content.source:
+        return ascii(content.source.lines)
+    else:
+        names = "name sentences entities part genre scheme source".split()
+        spelled = f"Document({', '.join(f'{n}={getattr(content, n)!a}' for n in names)})"
+    return f"Input(name={item.name!a}, content={spelled}, fields={item.fields!a})"

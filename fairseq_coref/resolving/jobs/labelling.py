@@ -1,13 +1,15 @@
 """`fairseq-coref label`: raw text to a corpus that a student can train on."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.data.augment.artificial import Grouper, confident_part
 from fairseq_coref.formats.inputs import Input, Inputs
-from fairseq_coref.resolving.jobs.writers import Resolved, Writer
-from fairseq_coref.text.intake import locate
+from fairseq_coref.resolving.jobs.writers import Writer
+from fairseq_coref.resolving.pipeline import Resolved
+from fairseq_coref.text.intake import take_in
 from fairseq_coref.text.raw import TextSplitter
 
 
@@ -21,9 +23,10 @@ def as_documents(
             if isinstance(item, InputError):
                 raise item
             name, content = item.name, item.content
-            whole = (
-                locate(name, content, splitter).document if isinstance(content, str) else content
-            )
+            if isinstance(content, Document):
+                whole = content
+            else:  # a corpus from here on, with its scheme's singletons
+                whole = replace(take_in(name, content, splitter), text=None, offsets=())
         except InputError as error:
             yield error
             continue
@@ -35,7 +38,7 @@ def first_words(inputs: Inputs, words: int) -> Inputs:
     """Whole documents, until they reach this many words."""
     for item in inputs:
         yield item
-        if isinstance(item, Input) and not isinstance(item.content, str):
+        if isinstance(item, Input) and isinstance(item.content, Document):
             words -= len(item.content.words)
         if words <= 0:
             return

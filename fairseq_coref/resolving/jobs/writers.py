@@ -4,27 +4,21 @@ import json
 import logging
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError
-from fairseq_coref.core.located import Located
 from fairseq_coref.core.omissions import Omissions
+from fairseq_coref.core.placing import placed
 from fairseq_coref.core.terminal import printable
 from fairseq_coref.formats import FORMATS, conllu, jsonlines
 from fairseq_coref.resolving import results
+from fairseq_coref.resolving.pipeline import Resolved
 from fairseq_coref.resolving.views import html
 from fairseq_coref.resolving.views.chains import chains_text
 from fairseq_coref.resolving.views.faults import find_faults
 
 logger = logging.getLogger(__name__)
-
-
-class Resolved(NamedTuple):
-    document: Document  # with every singleton that the model found
-    located: Located | None  # None for a corpus document, which has no text of its own
-    fields: Mapping[str, Any]
-    singletons: bool
 
 
 @dataclass
@@ -64,8 +58,8 @@ class Writer:
         if self.format in FORMATS:
             return "".join(f"{line}\n" for line in self._columns(resolved, entities_before))
         name, gap = resolved.document.key, "" if is_first else "\n"
-        located = self._locate(resolved)
-        result = results.Document(located, resolved.singletons, self.language)
+        document = self._with_text(resolved)
+        result = results.Document(document, self.language)
         if self.format == "text":
             heading = f"== {printable(name)}\n" if self.many else ""
             return gap + heading + chains_text(result, self.colour)
@@ -73,42 +67,37 @@ class Writer:
             return gap + result.resolved_text(**self.rewriting).removesuffix("\n") + "\n"
         if self.key is None:
             return html.section(name, result)
-        return html.section(name, result, *find_faults(self.key, located, resolved.singletons))
+        return html.section(name, result, *find_faults(self.key, document))
 
     def _columns(self, resolved: Resolved, entities_before: int) -> Iterator[str]:
-        shown = [_without_hidden(resolved.document, resolved.singletons)]
         if self.format == "conllu":
-            return conllu.write(shown, self.omissions, entities_before)
-        return FORMATS[self.format].write(shown, self.omissions)
+            return conllu.write([resolved.document], self.omissions, entities_before)
+        return FORMATS[self.format].write([resolved.document], self.omissions)
 
-    def _locate(self, resolved: Resolved) -> Located:
-        if resolved.located:
-            return Located(resolved.document, resolved.located.text, resolved.located.offsets)
+    def _with_text(self, resolved: Resolved) -> Document:
+        if resolved.document.text is not None:
+            return resolved.document
         text = resolved.fields.get("text")
         plain = self.omissions.keep_plain_spans(resolved.document)
-        return Located.of_document(plain, text if isinstance(text, str) else None)
+        return placed(plain, text if isinstance(text, str) else None)
 
     def row(self, resolved: Resolved) -> dict[str, Any]:
-        located = self._locate(resolved)
-        result = results.Document(located, resolved.singletons, self.language)
+        document = self._with_text(resolved)
+        result = results.Document(document, self.language)
         added = result.to_dict()
         if self.with_resolved_text:
             added["resolved_text"] = result.resolved_text(**self.rewriting)
             added["replacements"] = list(_with_new_offsets(result.replacements(**self.rewriting)))
-        if resolved.located:
+        if resolved.document.text is not None:
             row = {"doc_key": resolved.document.key, **resolved.fields}
             for name in sorted(added.keys() & row.keys() - {"text"} - self.replaced_fields):
                 logger.warning("%s: the input's field %r is replaced.", row["doc_key"], name)
                 self.replaced_fields.add(name)
             return row | added
-        row = jsonlines.to_row(located.document)
+        row = jsonlines.to_row(document)
         if row.get("text", result.text) != result.text:
             row["source_text"] = row["text"]  # its tokens are not in it, so offsets cannot be
         return row | added | {"sentences": row["sentences"]}
-
-
-def _without_hidden(document: Document, singletons: bool) -> Document:
-    return document.with_entities(e for e in document.entities if singletons or len(e) > 1)
 
 
 def _with_new_offsets(replacements: list[results.Replacement]) -> Iterator[dict[str, Any]]:

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from fairseq_coref.core.document import Entity, Mention, reading_order
-from fairseq_coref.core.located import Located
+from fairseq_coref.core.document import Document, Entity, Mention, reading_order
 from fairseq_coref.resolving.wording import english
 from fairseq_coref.resolving.wording.naming import Namer
 
@@ -26,20 +25,18 @@ class _Target(NamedTuple):
 
 
 class Rewriter:
-    """`located` should keep its singletons: they tell "her keys" from "saw her"."""
-
-    def __init__(self, located: Located, min_confidence: float, descriptions: bool) -> None:
-        self.located = located
-        self.namer = Namer(located.document)
+    def __init__(self, document: Document, min_confidence: float, descriptions: bool) -> None:
+        self.document, self.text = document, document.text or ""
+        self.namer = Namer(document)
         self.words = self.namer.words
-        mentions = located.document.mentions
+        mentions = [*document.mentions, *document.left_out]  # they tell "her keys" from "saw her"
         self._starts = {mention.start for mention in mentions}
         self._phrase_starts = {mention.start for mention in mentions if mention.end > mention.start}
-        self._apostrophe = "\u2019" if "\u2019" in located.text and "'" not in located.text else "'"
+        self._apostrophe = "\u2019" if "\u2019" in self.text and "'" not in self.text else "'"
         self._targets = sorted(
             (
                 target
-                for entity in located.document.entities
+                for entity in document.entities
                 for target in self._targets_of(entity, min_confidence, descriptions)
             ),
             key=lambda target: reading_order(target.mention),
@@ -94,7 +91,7 @@ class Rewriter:
                 first = mention.end + 1
 
     def _replace(self, mention: Mention, name: Mention, inside: tuple[Mention, ...]) -> Replacement:
-        start, end = self.located.characters(mention)
+        start, end = self.document.characters(mention)
         text = self._spell(name, inside)
         if self.words[mention.start][0].isupper():
             text = text[0].upper() + text[1:] if text.split()[0].islower() else text
@@ -104,14 +101,14 @@ class Rewriter:
             text += self._apostrophe + ("" if plural else "s")
         elif following in english.CONTRACTIONS:
             text += f" {english.CONTRACTIONS[following]}"
-            end = self.located.offsets[mention.end + 1][1]
+            end = self.document.offsets[mention.end + 1][1]
         return Replacement(start, end, text)
 
     def _spell(self, name: Mention, inside: tuple[Mention, ...]) -> str:
         """The name as it would be written in mid-sentence, with its own pronouns replaced."""
-        start, end = self.located.characters(name)
+        start, end = self.document.characters(name)
         nested = list(self._within(name.start, name.end, (*inside, name)))
-        text = " ".join(apply(self.located.text, nested, start, end).split())
+        text = " ".join(apply(self.text, nested, start, end).split())
         first = self.words[name.start]
         if nested and nested[0].start_char == start:
             first = text.split()[0]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from fairseq_coref.core.located import Located
+from fairseq_coref.core.document import Document
 from fairseq_coref.scoring.benchmarks.reading import Characters, Question
 
 _EXTRA_WORDS = 3
@@ -12,18 +12,18 @@ _ANOTHER = re.compile(r"['’]s?\s+\w|\b(and|or|of)\b")
 _PREFIX = 4
 
 
-def are_linked(resolved: Located, question: Question) -> bool:
+def are_linked(resolved: Document, question: Question) -> bool:
     first, second = (_entity_at(resolved, span) for span in (question.first, question.second))
     return first is not None and first == second
 
 
-def _entity_at(resolved: Located, span: Characters) -> int | None:
+def _entity_at(resolved: Document, span: Characters) -> int | None:
     """That of the mention nearest in length, among those in the span or just around it."""
     start, end = span
-    candidates = []
-    for number, entity in enumerate(resolved.document.entities):
+    candidates, text = [], resolved.text or ""
+    for number, entity in enumerate(resolved.entities):
         for first, last in map(resolved.characters, entity):
-            added = f"{resolved.text[first:start]} {resolved.text[end:last]}"
+            added = f"{text[first:start]} {text[end:last]}"
             is_around = first <= start and end <= last and len(added.split()) <= _EXTRA_WORDS
             if (start <= first and last <= end) or (is_around and not _ANOTHER.search(added)):
                 candidates.append((abs(last - first - (end - start)), number))

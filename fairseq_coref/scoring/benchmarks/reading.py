@@ -11,10 +11,9 @@ from typing import Any, NamedTuple
 from fairseq_coref.core.document import Document, Mention
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.files import read_lines
-from fairseq_coref.core.located import Located
 from fairseq_coref.formats import jsonlines
 from fairseq_coref.formats.corpus_file import CorpusFile
-from fairseq_coref.text.intake import locate
+from fairseq_coref.text.intake import take_in
 from fairseq_coref.text.raw import TextSplitter
 
 Characters = tuple[int, int]
@@ -35,7 +34,7 @@ class Question(NamedTuple):
 class Passage(NamedTuple):
     """In EpecKorrefBin its document holds the two spans as entities. In GAP it holds none."""
 
-    located: Located
+    document: Document
     questions: list[Question]
 
 
@@ -65,12 +64,12 @@ def _read_epec(file: CorpusFile, indices: Sequence[int]) -> Iterator[Passage]:
         spans = [_find_span(file, index, words, target, number) for number in (1, 2)]
         if spans[0] == spans[1]:
             raise file.error(index, "its two spans are the same.")
-        document = locate(f"pair-{index + 1}", words, splitter).document
+        document = take_in(f"pair-{index + 1}", words, splitter)
         document = _with_spans_inside_sentences(document, spans)
         entities = [spans] if label else [[span] for span in spans]
-        located = Located.of_document(document.with_entities(entities))
-        first, second = map(located.characters, spans)
-        yield Passage(located, [Question(first, second, bool(label))])
+        document = document.with_entities(entities)
+        first, second = map(document.characters, spans)
+        yield Passage(document, [Question(first, second, bool(label))])
 
 
 def _find_span(
@@ -111,7 +110,7 @@ def _read_gap(file: CorpusFile, indices: Sequence[int]) -> Iterator[Passage]:
                 "expected a cell under each heading, the pronoun and both names at their "
                 "offsets, and TRUE or FALSE.",
             )
-        yield Passage(locate(f"{file.path}:{index + 1}", row["Text"], splitter), questions)
+        yield Passage(take_in(f"{file.path}:{index + 1}", row["Text"], splitter), questions)
 
 
 def _gap_questions(row: dict[str, str]) -> list[Question]:

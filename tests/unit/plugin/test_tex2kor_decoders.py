@@ -7,7 +7,7 @@ from fairseq.models.transformer.transformer_config import DecoderConfig, EncDecB
 
 from fairseq_coref.plugin.datasets.dictionaries import SourceDictionary, TagDictionary
 from fairseq_coref.plugin.tex2kor.copying import CopyingDecoder
-from fairseq_coref.plugin.tex2kor.model import CyclicPositions, Tex2korConfig, Tex2korModel
+from fairseq_coref.plugin.tex2kor.network import CyclicPositions, Tex2korConfig, Tex2korNetwork
 from fairseq_coref.plugin.tex2kor.numbers import TagNumbers
 from fairseq_coref.plugin.tex2kor.pretrained import WordsAsPositions
 
@@ -67,7 +67,7 @@ def test_a_step_at_a_time_gives_the_scores_of_training(decode):
 def test_a_diagonal_start_attends_to_the_token_being_tagged(diagonal):
     torch.manual_seed(0)
     words = SourceDictionary(Counter("abcdefghijklmnopqrstuvwxyz"))
-    model = Tex2korModel.from_config(Tex2korConfig(diagonal_start=diagonal), words, TAGS).eval()
+    model = Tex2korNetwork.from_config(Tex2korConfig(diagonal_start=diagonal), words, TAGS).eval()
     source, tags = (torch.randint(d.nspecial, len(d), (8, 40)) for d in (words, TAGS))
     _, extra = model(tags, src_tokens=source, src_lengths=torch.full((8,), 40))
     assert (extra["attn"][0].diagonal(dim1=1, dim2=2).mean() > 0.2) == diagonal

@@ -1,23 +1,19 @@
-from dataclasses import replace
-
 import pytest
 
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.tags import decode_tags
 from fairseq_coref.resolving.results import Document
-from fairseq_coref.text.intake import locate
+from fairseq_coref.text.intake import take_in
 from fairseq_coref.text.raw import TextSplitter
 
 
 def resolved(text, tags, confidence=0.9, language="en"):
-    located = locate("text", text, TextSplitter())
-    assert len(tags.split()) == len(located.offsets)
+    document = take_in("text", text, TextSplitter())
+    assert len(tags.split()) == len(document.offsets)
     entities = [
         [m._replace(confidence=confidence) for m in e] for e in decode_tags(tags.split())[0]
     ]
-    return Document(
-        replace(located, document=located.document.with_entities(entities)), False, language
-    )
+    return Document(document.with_entities(entities).without_singletons(), language)
 
 
 @pytest.mark.parametrize(

@@ -13,10 +13,10 @@ from sys import maxsize
 import pyarrow as pa
 from pyarrow import parquet
 
+from fairseq_coref.core.batches import in_batches
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.formats.inputs import Input, InputReader
-from fairseq_coref.resolving.jobs.resolving import words_in
-from fairseq_coref.text.intake import in_batches
+from fairseq_coref.resolving.pipeline import words_in
 
 _ROWS_AT_ONCE = 16
 _MAX_DOCUMENTS = 10_000

@@ -8,12 +8,12 @@ from typing import Any
 import pyarrow as pa
 from pyarrow import parquet
 
+from fairseq_coref.core.batches import in_batches
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.files import whole_file
 from fairseq_coref.resolving.jobs.ray.parts import Part
-from fairseq_coref.resolving.jobs.resolving import BatchResolver, words_in
-from fairseq_coref.resolving.jobs.writers import Resolved, Writer
-from fairseq_coref.text.intake import in_batches
+from fairseq_coref.resolving.jobs.writers import Writer
+from fairseq_coref.resolving.pipeline import Pipeline, Resolved, words_in
 
 _SPANS = pa.list_(pa.list_(pa.list_(pa.int32())))
 # Stated, so that a part with no entities has the types of the others.
@@ -34,10 +34,10 @@ class Report:
     fatal: str | None = None  # what would fail in every part
 
 
-def resolve_part(part: Part, resolver: BatchResolver, folder: Path) -> Report:
-    report, writer = Report(len(part.inputs)), Writer("jsonl", language=resolver.language)
+def resolve_part(part: Part, pipeline: Pipeline, folder: Path) -> Report:
+    report, writer = Report(len(part.inputs)), Writer("jsonl", language=pipeline.model.language)
     try:
-        results = [r for batch in in_batches(part.inputs, words_in) for r in resolver(batch)]
+        results = [r for batch in in_batches(part.inputs, words_in) for r in pipeline(batch)]
         report.errors = [str(result) for result in results if isinstance(result, InputError)]
         good = {row: result for row, result in enumerate(results) if isinstance(result, Resolved)}
         if good and part.table is not None:

@@ -1,4 +1,4 @@
-"""The Ray Data pipeline: tasks read parts, and a pool of actors resolves and writes them."""
+"""The work on Ray Data: tasks read parts, and a pool of actors resolves and writes them."""
 
 import logging
 import os
@@ -14,7 +14,7 @@ from fairseq_coref.core.errors import InputError
 from fairseq_coref.formats.inputs import InputReader
 from fairseq_coref.resolving.jobs.ray.parts import read_parts
 from fairseq_coref.resolving.jobs.ray.worker import Report, resolve_part
-from fairseq_coref.resolving.jobs.resolving import BatchResolver
+from fairseq_coref.resolving.pipeline import Pipeline
 
 # Parts cross Ray as bytes. Its own readers would give every row one schema, and so change fields.
 Row = dict[str, Any]
@@ -23,12 +23,12 @@ Row = dict[str, Any]
 class _Actor:
     """Lives for the whole run, so that it loads the model once."""
 
-    def __init__(self, resolver: BatchResolver, folder: Path) -> None:
-        self._resolver, self._folder = resolver, folder
+    def __init__(self, pipeline: Pipeline, folder: Path) -> None:
+        self._pipeline, self._folder = pipeline, folder
         logging.getLogger("fairseq_coref").setLevel(logging.ERROR)  # reports carry the warnings
 
     def __call__(self, row: Row) -> Row:
-        report = resolve_part(pickle.loads(row["part"]), self._resolver, self._folder)
+        report = resolve_part(pickle.loads(row["part"]), self._pipeline, self._folder)
         return {"report": pickle.dumps(report)}
 
 
@@ -64,7 +64,7 @@ def resolve_files(
     files: Sequence[Path],
     reader: InputReader,
     part_words: int,
-    resolver: BatchResolver,
+    pipeline: Pipeline,
     folder: Path,
     *,
     workers: int,
@@ -88,7 +88,7 @@ def resolve_files(
         .flat_map(read, num_cpus=0, compute=ray.data.TaskPoolStrategy(size=-(-workers // 8)))
         .map(
             _Actor,
-            fn_constructor_args=(resolver, folder),
+            fn_constructor_args=(pipeline, folder),
             compute=ray.data.ActorPoolStrategy(size=workers, max_tasks_in_flight_per_actor=2),
             num_cpus=threads,
             num_gpus=gpus,

@@ -1,0 +1,38 @@
+"""Give a document its text, and each word its place in that text."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from fairseq_coref.core.document import Document, Token, Word
+
+
+def document_of_tokens(name: str, text: str, sentences: Sequence[Sequence[Token]]) -> Document:
+    words = tuple(
+        tuple(Word(t.text, space_after=not text[t.end_char : t.end_char + 1].strip()) for t in own)
+        for own in sentences
+    )
+    offsets = tuple((t.start_char, t.end_char) for sentence in sentences for t in sentence)
+    return Document(name, words, text=text, offsets=offsets)
+
+
+def placed(document: Document, text: str | None = None) -> Document:
+    """In `text` if it holds the words in order, and else in the words joined by spaces."""
+    if text is not None and (found := _find_words(document, text)) is not None:
+        return replace(document, text=text, offsets=tuple(found))
+    offsets, start = [], 0
+    for word in document.words:
+        offsets.append((start, start + len(word.text)))
+        start += len(word.text) + 1
+    joined = " ".join(word.text for word in document.words)
+    return replace(document, text=joined, offsets=tuple(offsets))
+
+
+def _find_words(document: Document, text: str) -> list[tuple[int, int]] | None:
+    offsets, end = [], 0
+    for word in document.words:
+        start = text.find(word.text, end)
+        if start < 0 or any(map(str.isalnum, text[end:start])):
+            return None
+        end = start + len(word.text)
+        offsets.append((start, end))
+    return offsets
