@@ -1,6 +1,7 @@
 """The one representation that readers, models, writers and the scorer share."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -34,6 +35,7 @@ class Mention(NamedTuple):
     gaps: tuple[int, ...] = ()  # positions that a discontinuous mention leaves out
     head: int | None = None
     confidence: float | None = None  # of a predicted link to its entity
+    kind: str | None = None  # the type of what it names, such as "person"
 
     @property
     def span(self) -> tuple[int, int, tuple[int, ...]]:
@@ -60,6 +62,23 @@ class Mention(NamedTuple):
 
 
 Entity = tuple[Mention, ...]
+# The earlier mentions that one may point to, by their place in `Document.mentions`, each with its
+# probability. What these leave of 1 is the probability that it starts an entity.
+Antecedents = tuple[tuple[int, float], ...]
+
+
+class Quotation(NamedTuple):
+    """Positions are as in a mention, and take in the marks."""
+
+    start: int
+    end: int
+    speaker: Mention | None = None  # any mention of the speaker's entity
+
+
+def kind_of(entity: Entity) -> str | None:
+    """The type that most of its mentions have."""
+    kinds = Counter(mention.kind for mention in entity if mention.kind)
+    return kinds.most_common(1)[0][0] if kinds else None
 
 
 def reading_order(mention: Mention) -> tuple[int, int]:
@@ -106,6 +125,10 @@ class Document:
     source: Source | None = None
     text: str | None = None  # None for a corpus document, until it is `placed`
     offsets: tuple[tuple[int, int], ...] = ()  # [start, end) of each word in `text`
+    markup: str | None = None  # what `text` is written in: "markdown" or "html"
+    paragraph_starts: tuple[int, ...] = ()  # positions; known for raw text only
+    quotations: tuple[Quotation, ...] = ()
+    antecedents: tuple[Antecedents, ...] = ()  # of each mention, as a pointer model saw them
     keeps_singletons: bool = True
     left_out: tuple[Mention, ...] = ()  # the singletons, where they are not kept as entities
 
@@ -152,10 +175,13 @@ class Document:
         return self.text[slice(*self.characters(mention))]
 
     def without_singletons(self) -> "Document":
-        linked = self.with_entities(entity for entity in self.entities if len(entity) > 1)
-        alone = tuple(entity[0] for entity in self.entities if len(entity) == 1)
+        """Whoever speaks a quotation stays, even if mentioned once."""
+        speakers = {own.speaker.span for own in self.quotations if own.speaker}
+        alone = tuple(e[0] for e in self.entities if len(e) == 1 and e[0].span not in speakers)
+        gone = set(alone)
+        linked = self.with_entities(entity for entity in self.entities if entity[0] not in gone)
         return replace(linked, keeps_singletons=False, left_out=alone)
 
     def with_entities(self, entities: Iterable[Iterable[Mention]]) -> "Document":
         source = self.source and replace(self.source, holds_entities=False)
-        return replace(self, entities=in_order(entities), source=source)
+        return replace(self, entities=in_order(entities), source=source, antecedents=())

@@ -1,18 +1,8 @@
 """Give a document its text, and each word its place in that text."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-from fairseq_coref.core.document import Document, Token, Word
-
-
-def document_of_tokens(name: str, text: str, sentences: Sequence[Sequence[Token]]) -> Document:
-    words = tuple(
-        tuple(Word(t.text, space_after=not text[t.end_char : t.end_char + 1].strip()) for t in own)
-        for own in sentences
-    )
-    offsets = tuple((t.start_char, t.end_char) for sentence in sentences for t in sentence)
-    return Document(name, words, text=text, offsets=offsets)
+from fairseq_coref.core.document import Document
 
 
 def placed(document: Document, text: str | None = None) -> Document:

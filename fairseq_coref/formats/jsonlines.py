@@ -11,7 +11,9 @@ from fairseq_coref.core.omissions import Omissions
 from fairseq_coref.formats.corpus_file import NO_SPEAKER, CorpusFile, DocumentReaders, split_key
 
 # What `resolve` adds to a row, and what would be stale beside other clusters.
-_ABOUT_CLUSTERS = ("char_clusters", "names", "confidences", "resolved_text", "replacements")
+_ABOUT_CLUSTERS = (
+    "char_clusters names types aliases quotations confidences resolved_text replacements".split()
+)
 
 
 def readers(file: CorpusFile) -> DocumentReaders:

@@ -1,7 +1,7 @@
 """The one path from inputs to resolved documents, under Python, the commands, spaCy and Ray."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, Protocol
 
@@ -12,6 +12,7 @@ from fairseq_coref.formats.inputs import Input
 from fairseq_coref.resolving.architectures import load_predictor
 from fairseq_coref.resolving.predictors import ModelChoice, Predictor
 from fairseq_coref.text.intake import check_size, take_in
+from fairseq_coref.text.quotations import find_quotations
 from fairseq_coref.text.raw import TextSplitter
 
 _CHARACTERS_IN_A_WORD = 5
@@ -111,6 +112,7 @@ class Pipeline:
         ]
 
     def _finish(self, document: Document) -> Document:
+        document = replace(document, quotations=find_quotations(document))
         return document if self._keeps_singletons(document) else document.without_singletons()
 
     def _keeps_singletons(self, document: Document) -> bool:

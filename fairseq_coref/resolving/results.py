@@ -26,6 +26,18 @@ class Mention:
 class Entity:
     name: str
     mentions: tuple[Mention, ...]
+    type: str | None = None  # such as "person"; None from a model that learned no types
+    aliases: tuple[str, ...] = ()  # each proper name that the text calls it, commonest first
+
+
+@dataclass(frozen=True)
+class Quotation:
+    """`text` is `document.text[start_char:end_char]`, with its quotation marks."""
+
+    text: str
+    start_char: int
+    end_char: int
+    speaker: Entity | None
 
 
 @dataclass(frozen=True, repr=False)
@@ -51,9 +63,26 @@ class Document:
             Entity(
                 self._document.text_of(namer.best_name(entity) or entity[0]),
                 tuple(map(self._mention, entity)),
+                core.kind_of(entity),
+                namer.aliases(entity),
             )
             for entity in self._document.entities
         ]
+
+    @cached_property
+    def quotations(self) -> list[Quotation]:
+        quotations = []
+        for own, speaker in zip(self._document.quotations, self._speakers, strict=True):
+            start, end = self._document.characters(core.Mention(own.start, own.end))
+            entity = None if speaker is None else self.entities[speaker]
+            quotations.append(Quotation(self.text[start:end], start, end, entity))
+        return quotations
+
+    @cached_property
+    def _speakers(self) -> list[int | None]:
+        """Of each quotation, as an index into `entities`."""
+        numbers = {m.span: n for n, entity in enumerate(self._document.entities) for m in entity}
+        return [q.speaker and numbers.get(q.speaker.span) for q in self._document.quotations]
 
     def _mention(self, mention: core.Mention) -> Mention:
         start, end = self._document.characters(mention)
@@ -84,6 +113,12 @@ class Document:
             "clusters": [[[m.first_token, m.last_token] for m in own] for own in mentions],
             "char_clusters": [[[m.start_char, m.end_char] for m in own] for own in mentions],
             "names": [entity.name for entity in self.entities],
+            "types": [entity.type for entity in self.entities],
+            "aliases": [list(entity.aliases) for entity in self.entities],
+            "quotations": [
+                {"span": [own.start_char, own.end_char], "speaker": speaker}
+                for own, speaker in zip(self.quotations, self._speakers, strict=True)
+            ],
             "confidences": [[m.confidence for m in own] for own in mentions],
         }
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from fairseq_coref.core.document import Document, Word
+from fairseq_coref.text.quotations import quoted_runs
 
 SHAPES = 7
 _STRAIGHT = str.maketrans("“”„«»‘’", '"""""' + "''")
@@ -52,13 +53,32 @@ def shape_of(word: Word) -> int:
 
 
 def read_cues(document: Document) -> Iterator[Cues]:
-    quoted, quotes = False, 0
+    changes = _marks_of_text(document) if document.paragraph_starts else _marks_of_corpus(document)
+    quoted, quotes, position = False, 0, 0
     for number, sentence in enumerate(document.sentences):
+        for index, word in enumerate(sentence):
+            if position in changes:
+                quoted, quotes = changes[position], quotes + 1
+            position += 1
+            yield Cues(shape_of(word), index == 0, quoted, quotes, number)
+
+
+def _marks_of_text(document: Document) -> dict[int, bool]:
+    """Where speech begins or ends, and whether the words from there on are quoted."""
+    changes = {}
+    for first, last, is_closed in quoted_runs(document):
+        changes |= {first: True, last + (not is_closed): False}
+    return changes
+
+
+def _marks_of_corpus(document: Document) -> dict[int, bool]:
+    changes, quoted = {}, False
+    for start, sentence in zip(document.sentence_starts, document.sentences, strict=False):
         last = len(sentence) - 1
         for index, word in enumerate(sentence):
             if normalize(word.text) in _QUOTES:
                 # A sentence's edge tells which way a mark faces, so one stray mark does not
                 # turn the rest of the document inside out.
                 quoted = index == 0 if last and index in (0, last) else not quoted
-                quotes += 1
-            yield Cues(shape_of(word), index == 0, quoted, quotes, number)
+                changes[start + index] = quoted
+    return changes

@@ -5,11 +5,14 @@ from collections.abc import Iterable, Sequence
 
 from fairseq_coref.core.document import Document, Word
 from fairseq_coref.core.errors import InputError
-from fairseq_coref.core.placing import document_of_tokens, placed
+from fairseq_coref.core.placing import placed
 from fairseq_coref.text.raw import TextSplitter
+from fairseq_coref.text.splitting import split_text
+from fairseq_coref.text.turns import find_turns
 
 MAX_CHARACTERS = 5_000_000
-MAX_WORDS = 1_000_000
+MAX_WORDS = 1_000_000  # punctuation counts
+_ABOUT_A_WORD = re.compile(r"\w\S*\w|\w|[^\w\s]+")
 
 Text = str | Sequence[str] | Sequence[Sequence[str]]
 
@@ -19,7 +22,8 @@ def take_in(name: str, given: Text, splitter: TextSplitter) -> Document:
     if isinstance(given, str):
         _check(name, len(given), MAX_CHARACTERS, "characters")
         _check_encodable(name, given)
-        document = document_of_tokens(name, given, splitter.split(given))
+        _check_words(name, given)
+        document = split_text(name, given, splitter, find_turns(given))
     elif _are_tokens(given):
         _check(name, len(given), MAX_WORDS, "words")
         _check_encodable(name, "".join(map(str, given)))
@@ -31,6 +35,12 @@ def take_in(name: str, given: Text, splitter: TextSplitter) -> Document:
         raise TypeError(f"{name}: expected a string, a list of tokens, or a list of such lists.")
     check_size(document)
     return document
+
+
+def _check_words(name: str, text: str) -> None:
+    """By a count that takes no time or memory, so that a text is not split only to be refused."""
+    if len(text) > MAX_WORDS:
+        _check(name, sum(1 for _ in _ABOUT_A_WORD.finditer(text)), MAX_WORDS, "words")
 
 
 def _check_encodable(name: str, text: str) -> None:

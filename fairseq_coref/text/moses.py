@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from sacremoses import MosesTokenizer
 
@@ -10,6 +11,10 @@ from fairseq_coref.core.document import Token
 # Written without their last full stop. Moses keeps those with an inner one (K.a., e.a.) anyway.
 _BASQUE_ABBREVIATIONS = "adib and arg art etab etorb h.d ik jn lib or orr tel zenb zk"
 _STAND_IN = "x"
+_CHUNK = re.compile(r"(?:Mrs?|Ms|Dr)\.(?=[A-Z][a-z])|\S+")
+_ADDRESS = re.compile(
+    r"\b(?:https?://|www\.)[^\s<>\"]{0,2000}[\w/]|(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+"
+)
 _NEGATION = re.compile(r"[a-z]n't", re.IGNORECASE)
 
 
@@ -17,6 +22,7 @@ class OffsetTokenizer:
     def __init__(self, language: str = "en") -> None:
         self._language = language
         self._moses = MosesTokenizer(language)
+        self._cached_spans = lru_cache(maxsize=50_000)(self._spans)
         if language == "eu":
             known = _BASQUE_ABBREVIATIONS.split()
             self._moses.NONBREAKING_PREFIXES = known + [word.capitalize() for word in known]
@@ -42,13 +48,32 @@ class OffsetTokenizer:
             tokens.append(Token(text[start:offset], start, offset))
         return tokens
 
-    def tokenize_sentence(self, text: str) -> list[Token]:
-        """A sentence's last full stop is a token even after one letter, as in "So did I."."""
-        tokens = self.tokenize(text)
-        if tokens and re.fullmatch(r"\w\.", tokens[-1].text):
-            word, start, end = tokens.pop()
-            tokens += [Token(word[0], start, end - 1), Token(".", end - 1, end)]
-        return tokens
+    def spans_of_sentence(self, text: str) -> list[tuple[int, int]]:
+        """Its last full stop is a token even after one letter, as in "So did I."."""
+        spans = []
+        for chunk in _CHUNK.finditer(text):
+            if chunk[0].isascii() and chunk[0].isalnum():
+                spans.append(chunk.span())
+                continue
+            following = text[chunk.end() : chunk.end() + 2].strip()
+            after = following and (
+                "x" if following.islower() else "1" if following.isdigit() else "X"
+            )
+            start = chunk.start()
+            spans += [(start + a, start + b) for a, b in self._cached_spans(chunk[0], after)]
+        if spans and re.fullmatch(r"\w\.", text[slice(*spans[-1])]):
+            start, end = spans.pop()
+            spans += [(start, end - 1), (end - 1, end)]
+        return spans
+
+    def _spans(self, chunk: str, after: str) -> list[tuple[int, int]]:
+        """Moses is slow, and sees no more of a word's neighbours than the kind of the next letter.
+
+        With no word before it, an opening quotation mark would stick to the chunk.
+        """
+        masked = _ADDRESS.sub(lambda address: _STAND_IN * len(address[0]), chunk)
+        tokens = self.tokenize(f"x {masked} {after}")[1 : -1 if after else None]
+        return [(token.start_char - 2, token.end_char - 2) for token in tokens]
 
 
 def _mask(character: str) -> str:

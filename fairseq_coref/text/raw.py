@@ -1,36 +1,22 @@
 """Split raw text into sentences of tokens, each with its place in the text as it was given."""
 
 import re
-import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, groupby
-from typing import NamedTuple
-
-import regex
-import sentencex
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, groupby, pairwise
 
 from fairseq_coref.core.document import Token
 from fairseq_coref.text.cues import normalize
 from fairseq_coref.text.language import language_code
 from fairseq_coref.text.moses import OffsetTokenizer
+from fairseq_coref.text.plain import LINE_END, as_seen, paragraph_starts
+from fairseq_coref.text.sentences import sentence_ranges, workable_cuts
 
-_LINE_END = r"(?:\r\n|[\n\x0b\x85\u2028]|\r(?!\n))"
-_PARAGRAPH_END = re.compile(rf"{_LINE_END}[^\S\r\n\x0b\x85\u2028]*{_LINE_END}|[\f\u2029]")
-_GRAPHEME = regex.compile(r"\X")
-_ZERO_WIDTH_SPACE = "\u200b"
+Paragraph = list[list[Token]]
 
-
-class _Plain(NamedTuple):
-    """A paragraph with one character for each that a reader sees, and where each came from.
-
-    Line wrapping, curly quotes, decomposed accents and invisible marks are all gone from it, so
-    none of them can move a boundary.
-    """
-
-    text: str
-    starts: list[int]
-    ends: list[int]
+_LIST_ITEM = re.compile(
+    rf"{LINE_END}(?=[ \t]{{0,40}}(?:[-*+\u2022\u25e6\u25aa]|\(?\d{{1,2}}[.)]|\(?[a-z]\))[ \t]+\S)"
+)
 
 
 class TextSplitter:
@@ -39,61 +25,39 @@ class TextSplitter:
         self._tokenizer = OffsetTokenizer(self.language)
 
     def split(self, text: str) -> list[list[Token]]:
-        sentences = []
-        for start, stop in _paragraphs(text):
-            plain = _plain(text, start, stop)
-            for first, last in self._sentence_ranges(plain.text):
-                spans = [
-                    (plain.starts[first + token.start_char], plain.ends[first + token.end_char - 1])
-                    for token in self._tokenizer.tokenize_sentence(plain.text[first:last])
-                ]
-                sentences.append([Token(text[a:b], a, b) for a, b in spans])
-        return [sentence for sentence in sentences if sentence]
+        return [sentence for paragraph in self.paragraphs(text) for sentence in paragraph]
+
+    def paragraphs(self, text: str, breaks: Iterable[int] = ()) -> Iterator[Paragraph]:
+        """One also starts at each of `breaks`. An item of a list starts a sentence."""
+        for start, stop in pairwise(sorted({*paragraph_starts(text), *breaks, len(text)})):
+            items = [start, *(item.end() for item in _LIST_ITEM.finditer(text, start, stop)), stop]
+            if sentences := [s for own in pairwise(items) for s in self._sentences(text, *own)]:
+                yield sentences
+
+    def _sentences(self, text: str, start: int, stop: int) -> Iterator[list[Token]]:
+        plain = as_seen(text, start, stop)
+        for first, last in sentence_ranges(plain.text, self.language):
+            spans = [
+                (plain.starts[first + begin], plain.ends[first + end - 1])
+                for begin, end in self._tokenizer.spans_of_sentence(plain.text[first:last])
+            ]
+            tokens = [Token(text[a:b], a, b) for a, b in spans]
+            cuts = workable_cuts([token.text for token in tokens])
+            yield from (tokens[a:b] for a, b in pairwise(cuts) if a < b)
 
     def group(self, tokens: Sequence[str]) -> list[list[str]]:
         """Group given tokens into sentences. No token is split or joined."""
         spelled = [" ".join(normalize(token).split()) for token in tokens]
-        # The splitter expects punctuation to lean on the word before it.
-        spaced = [t if re.fullmatch(r"[.,;:!?)\]]+", t) else f" {t}" for t in spelled]
-        ends = [last for _, last in self._sentence_ranges("".join(spaced))]
+        spaced, is_quoted, leans = [], False, False
+        for token in spelled:  # the splitter expects punctuation to lean on its word
+            closes = re.fullmatch(r"[.,;:!?)\]]+", token) or (token == '"' and is_quoted)
+            spaced.append(token if closes or leans else f" {token}")
+            is_quoted ^= token == '"'
+            leans = token == '"' and is_quoted
+        ends = [last for _, last in sentence_ranges("".join(spaced), self.language)]
         last_characters = accumulate(map(len, spaced), initial=-1)
         next(last_characters)
         numbers = (bisect_right(ends, offset) for offset in last_characters)
         groups = groupby(zip(numbers, tokens, strict=True), key=lambda pair: pair[0])
-        return [[token for _, token in group] for _, group in groups]
-
-    def _sentence_ranges(self, text: str) -> Iterator[tuple[int, int]]:
-        """Ranges that cover the whole text, whatever the library leaves between its sentences."""
-        boundaries = sentencex.get_sentence_boundaries(self.language, text)
-        starts = sorted({0, *(boundary["start_index"] for boundary in boundaries)})
-        return zip(starts, [*starts[1:], len(text)], strict=True)
-
-
-def _paragraphs(text: str) -> Iterator[tuple[int, int]]:
-    start = 0
-    for end in _PARAGRAPH_END.finditer(text):
-        yield start, end.start()
-        start = end.end()
-    yield start, len(text)
-
-
-def _plain(text: str, start: int, stop: int) -> _Plain:
-    characters: list[str] = []
-    starts, ends = [], []
-    for grapheme in _GRAPHEME.finditer(text, start, stop):
-        character = _stand_in(grapheme[0])
-        if character and (character != " " or (characters and characters[-1] != " ")):
-            characters.append(character)
-            # A stray accent forms a grapheme with the space before it.
-            starts.append(grapheme.end() - len(grapheme[0].lstrip() or grapheme[0]))
-            ends.append(grapheme.end())
-    return _Plain("".join(characters), starts, ends)
-
-
-def _stand_in(grapheme: str) -> str:
-    """One character, a space for what separates words, or nothing for what is invisible."""
-    if len(grapheme) == 1 and grapheme.isascii():
-        return grapheme if grapheme.isprintable() else " "
-    if grapheme == _ZERO_WIDTH_SPACE or unicodedata.category(grapheme[0]) == "Cc":
-        return " "
-    return normalize(grapheme).strip()[:1] or (" " if grapheme[0].isspace() else "")
+        sentences = ([token for _, token in group] for _, group in groups)
+        return [own[a:b] for own in sentences for a, b in pairwise(workable_cuts(own))]

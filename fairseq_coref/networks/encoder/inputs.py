@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from fairseq_coref.core.document import MASK, Document
+from fairseq_coref.core.document import MASK, Document, Word
 from fairseq_coref.text.cues import SHAPES, normalize, read_cues
 
 CUE_KINDS = 1 + SHAPES * 4  # 0 is for subwords that belong to no word
@@ -16,6 +16,7 @@ MAX_SUBWORDS = 16  # of one word; a longer one is read as its start and its last
 _STEM_LENGTH = 4
 _SPEAKER_SUBWORDS = 6
 _SHORT_WORDS = 12
+_LABEL_WORDS = 16
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,8 @@ def split_into_segments(
         speaker = words[position].speaker
         if speaker is None or not (opens_segment or speaker != words[position - 1].speaker):
             return []
+        if _is_labelled(words[position : position + _LABEL_WORDS]):
+            return []
         name = spelled[turns[speaker]]
         return name[:-1][: _SPEAKER_SUBWORDS - 1] + name[-1:]
 
@@ -97,6 +100,12 @@ def split_into_segments(
             torch.tensor(word_of + [0] * len(ending)),
             torch.tensor(cues[first:stop]),
         )
+
+
+def _is_labelled(turn: Sequence[Word]) -> bool:
+    """Whether the text itself says who speaks, as "Ana:" or "<ana>" does."""
+    spelled, name = "".join(word.text for word in turn), "".join(str(turn[0].speaker).split())
+    return any(f"{name}{mark}".casefold() in spelled.casefold() for mark in ":>")
 
 
 def _spell(texts: set[str], tokenizer: Any) -> dict[str, list[int]]:

@@ -9,6 +9,7 @@ RECENT = 512
 _LARGEST_ENTITIES = 32
 _ENTITIES_PER_WORD = 2
 _WORDS_LOOKED_UP = 8
+_UNLIKELY = 1e-5
 
 
 class Linker:
@@ -19,6 +20,7 @@ class Linker:
         self.entities: list[list[int]] = []
         self.entity_of: list[int] = []
         self.confidences: list[float] = []  # of each mention's link, or of its being new
+        self.antecedents: list[list[tuple[int, float]]] = []  # of each, all but the unlikeliest
         self._indexed = 0
         self._latest_with_text: dict[tuple[int, ...], int] = {}
         self._latest_with_word: dict[int, dict[int, int]] = defaultdict(dict)
@@ -65,9 +67,11 @@ class Linker:
         """Add the next mention to the entity whose mentions are likeliest in sum, or start one."""
         mention = len(self.entity_of)
         support: dict[int, float] = defaultdict(float, {len(self.entities): new})
+        self.antecedents.append([])
         for antecedent, probability in zip(antecedents, probabilities, strict=True):
-            if antecedent < mention:
+            if antecedent < mention and probability > _UNLIKELY:
                 support[self.entity_of[antecedent]] += probability
+                self.antecedents[-1].append((antecedent, probability))
         entity = max(support, key=support.__getitem__)
         if entity == len(self.entities):
             self.entities.append([])

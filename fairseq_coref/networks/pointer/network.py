@@ -1,13 +1,15 @@
 """The pointer network: find the mentions, and let each point to its antecedent."""
 
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import accumulate, chain
+from itertools import accumulate, chain, pairwise
 
 import torch
 from torch import Tensor, nn
 
-from fairseq_coref.core.document import Document, Entity, Mention, in_order, reading_order
+from fairseq_coref.core.document import Document, Entity, Mention, reading_order
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.networks.encoder.inputs import WordFacts, word_facts
 from fairseq_coref.networks.encoder.pretrained import Pretrained
@@ -137,26 +139,27 @@ class PointerNetwork(nn.Module):
         if not document.words:
             return ()
         words = self.encode(document) if words is None else words
-        return self.predict_together([document], words, given_mentions)[0]
+        return self.predict_together([document], words, given_mentions)[0].entities
 
     def predict_together(
         self, documents: Sequence[Document], words: Tensor, given: bool
-    ) -> list[tuple[Entity, ...]]:
-        """As `predict`, for documents of one scheme whose `words` are end to end."""
+    ) -> list[Document]:
+        """Documents of one scheme, whose `words` are end to end, with entities and antecedents."""
         facts, scheme = word_facts(documents, words.device), documents[0].scheme
-        offsets = list(accumulate((len(d.words) for d in documents[:-1]), initial=0))
+        offsets = list(accumulate((len(d.words) for d in documents), initial=0))
         if given:
-            placed = zip(documents, offsets, strict=True)
+            placed = zip(documents, offsets, strict=False)
             found = [mention.shifted(offset) for d, offset in placed for mention in d.mentions]
         else:
             found = self._find(words, facts, self._mention_threshold(scheme))
-        linker, owners = self._link(words, facts, found), facts.document.tolist()
-        entities: list[list[list[Mention]]] = [[] for _ in documents]
-        for entity in linker.entities:
-            owner = owners[found[entity[0]].start]
-            judged = (found[i]._replace(confidence=linker.confidences[i]) for i in entity)
-            entities[owner].append([mention.shifted(-offsets[owner]) for mention in judged])
-        return [in_order(own) for own in entities]
+        linker = self._link(words, facts, found)
+        firsts = [
+            bisect_left(found, offset, key=lambda mention: mention.start) for offset in offsets
+        ]
+        return [
+            _annotated(document, offset, found, linker, range(*own))
+            for document, offset, own in zip(documents, offsets, pairwise(firsts), strict=False)
+        ]
 
     def _find(self, words: Tensor, facts: WordFacts, threshold: float) -> list[Mention]:
         likely = [
@@ -184,3 +187,18 @@ class PointerNetwork(nn.Module):
             ):
                 linker.link(antecedents, old, new)
         return linker
+
+
+def _annotated(
+    document: Document, offset: int, found: Sequence[Mention], linker: Linker, own: range
+) -> Document:
+    """`own` says which of the mentions are this document's, whose first word is at `offset`."""
+    entities = defaultdict(list)
+    for index in own:
+        mention = found[index]._replace(confidence=linker.confidences[index])
+        entities[linker.entity_of[index]].append(mention.shifted(-offset))
+    antecedents = tuple(
+        tuple((earlier - own.start, share) for earlier, share in linker.antecedents[index])
+        for index in own
+    )
+    return replace(document.with_entities(entities.values()), antecedents=antecedents)

@@ -7,7 +7,7 @@ from itertools import chain, groupby
 import torch
 
 from fairseq_coref.core.batches import in_batches
-from fairseq_coref.core.document import Document, Entity
+from fairseq_coref.core.document import Document
 from fairseq_coref.networks.encoder.reader import Reading
 from fairseq_coref.networks.pointer.network import PointerNetwork
 
@@ -29,7 +29,7 @@ class PointerPredictor:
         on_words: Callable[[int], None] = lambda _: None,
     ) -> list[Document]:
         network = self._network
-        entities: dict[int, Sequence[Entity]] = {}
+        resolved = [document.with_entities(()) for document in batch]
         ruled = [replace(document, scheme=self.scheme or document.scheme) for document in batch]
         readings = network.encoder.read_many(batch)
         for group in _groups(ruled):
@@ -37,8 +37,9 @@ class PointerPredictor:
             joined = chain.from_iterable(readings[index] for index in group)
             words = network.encode(documents[0], _reported(joined, on_words))
             found = network.predict_together(documents, words, self.given_mentions)
-            entities.update(zip(group, found, strict=True))
-        return [document.with_entities(entities.get(i, ())) for i, document in enumerate(batch)]
+            for index, document in zip(group, found, strict=True):
+                resolved[index] = replace(document, scheme=batch[index].scheme)
+        return resolved
 
 
 def _groups(documents: Sequence[Document]) -> Iterator[list[int]]:

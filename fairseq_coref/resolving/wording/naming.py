@@ -1,5 +1,6 @@
 """Choose the mention that names an entity best."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from fairseq_coref.core.document import Document, Entity, Mention
@@ -47,6 +48,12 @@ class Namer:
         pronouns = {mention.start for mention in entity if self.is_pronoun(mention)}
         # "a man with his dog" cannot stand for "his".
         return next((c for c in candidates if pronouns.isdisjoint(c.positions)), None)
+
+    def aliases(self, entity: Entity) -> tuple[str, ...]:
+        """Its proper names, commonest first."""
+        names = filter(self.is_name, (self._trimmed(m) for m in entity if not self.is_pronoun(m)))
+        counts = Counter(" ".join(self._words_of(name)) for name in names)
+        return tuple(name for name, _ in counts.most_common())
 
     def _trimmed(self, mention: Mention) -> Mention:
         """Without a closing 's, and without what follows a comma or a relative pronoun."""

@@ -5,7 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from fairseq_coref.core.errors import InputError
 from fairseq_coref.text.cues import normalize
+from fairseq_coref.text.intake import take_in
 from fairseq_coref.text.moses import OffsetTokenizer
 from fairseq_coref.text.raw import TextSplitter
 
@@ -65,6 +67,20 @@ def test_sentences_hold_every_visible_character_in_order(text):
         ("Ana\u00a0Ruiz left.\u2028She waved.", "Ana Ruiz left . / She waved ."),
         ("\ufeffMa\u00adrie\u200bleft\x97now.", "Ma\u00adrie left now ."),
         ("Dr. Ruiz didn’t. So did I. He can't.", "Dr. Ruiz did n’t . / So did I . / He ca n't ."),
+        ("'She left,' he said.", "' She left , ' he said ."),
+        (
+            '"Go. Now!" she cried. "Why?" Ana asked.',
+            '" Go . / Now ! " she cried . / " Why ? " Ana asked .',
+        ),
+        ('"No." "Yes." He left.', '" No . " / " Yes . " / He left .'),
+        ('A 6" nail. He hit it.', 'A 6 " nail . / He hit it .'),
+        ("Ana left.She met Mrs.Orr.", "Ana left . / She met Mrs. Orr ."),
+        (
+            "See <a.b@c.example>, https://d.example/it?x=1.",
+            "See < a.b@c.example > , https://d.example/it?x=1 .",
+        ),
+        ("Buy:\n- eggs\n- milk", "Buy : / - eggs / - milk"),
+        ("Ana😀 left", "Ana 😀 left"),
         ("A title\r\n\r\nAna\r\nleft.", "A title / Ana left ."),
     ],
 )
@@ -90,3 +106,24 @@ def test_typography_and_wrapping_move_no_boundary():
 def test_given_tokens_are_grouped_but_never_changed():
     tokens = ["New York", "slept", ".", "It", "woke", "", "."]
     assert SPLITTER.group(tokens) == [tokens[:3], tokens[3:]]
+
+
+def test_a_text_with_no_punctuation_is_cut_where_clauses_start():
+    sentences = SPLITTER.split("ana met jon at the fair and she gave him a lamp " * 100)
+    assert all(20 < len(sentence) <= 75 for sentence in sentences)
+    assert {sentence[0].text for sentence in sentences[1:]} == {"and"}
+
+
+def test_a_long_paragraph_has_the_sentences_of_a_short_one():
+    assert split("Dr. Ruiz left at noon. " * 600) == " / ".join(["Dr. Ruiz left at noon ."] * 600)
+
+
+def test_a_word_that_a_line_broke_is_one_word():
+    document = take_in("text", "An ot-\nher well-\nknown, well-known Jean-\r\nLuc", SPLITTER)
+    assert " ".join(w.text for w in document.words) == "An other well-known , well-known Jean-Luc"
+    assert document.offsets[1] == (3, 10)
+
+
+def test_a_text_of_too_many_words_is_refused_before_it_is_split():
+    with pytest.raises(InputError, match="1,200,000 words"):
+        take_in("text", "a b c. " * 300_000, splitter=None)

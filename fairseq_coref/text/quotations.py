@@ -1,0 +1,121 @@
+"""Find the quotations of a document."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from fairseq_coref.core.document import Document, Quotation
+
+_DOUBLE = frozenset(['"', "``", "''", *"“”„«»「」『』"])
+_SINGLE = frozenset("'`‘’‹›")
+_ALWAYS_OPENS = frozenset(["``", *"„「『"])
+_USUALLY_OPENS = frozenset("“«‘‹`")
+_USUALLY_CLOSES = frozenset(["''", *"”»’›」』"])
+_AFTER_A_QUOTATION = frozenset(",.;:?!)")
+_ELIDED = re.compile(r"em|tis|twas|twere|twill|twould|cause|til|till|bout|n|t|s|\d\ds?", re.I)
+
+
+def find_quotations(document: Document) -> tuple[Quotation, ...]:
+    """The outermost ones. Speech that runs on opens each paragraph anew, and is one quotation."""
+    return tuple(_joined(document, list(quoted_runs(document))))
+
+
+def quoted_runs(document: Document) -> Iterator[tuple[int, int, bool]]:
+    """First and last positions, and whether a mark closes the run or its paragraph's end does."""
+    words = [word.text for word in document.words]
+    facing = _facing_by_spaces(document) if document.paragraph_starts else _facing_in(document)
+    for first, stop in pairwise([*(document.paragraph_starts or [0]), len(words)]):
+        yield from _runs(words, facing, first, stop)
+
+
+def _runs(
+    words: Sequence[str], facing: Sequence[int], first: int, stop: int
+) -> Iterator[tuple[int, int, bool]]:
+    marks = [i for i in range(first, stop) if words[i] in _DOUBLE or words[i] in _SINGLE]
+    opened = None
+    for number, position in enumerate(marks):
+        kind = _DOUBLE if words[position] in _DOUBLE else _SINGLE
+        if opened is None:
+            opened = position if _opens(words, facing, position, first) else None
+        elif words[opened] not in kind:
+            continue
+        elif facing[position] > 0:  # the last was never closed
+            if _opens(words, facing, position, first):
+                if kind is _DOUBLE:
+                    yield opened, position - 1, False
+                opened = position
+        elif not _is_inside(words, facing, position, marks[number + 1 : number + 9], kind):
+            yield opened, position, True
+            opened = None
+    # A single mark alone is more often an apostrophe, unless it starts a paragraph.
+    if opened is not None and (words[opened] in _DOUBLE or opened == first):
+        yield opened, stop - 1, False
+
+
+def _opens(words: Sequence[str], facing: Sequence[int], position: int, first: int) -> bool:
+    following = "".join(words[position + 1 : position + 2])
+    if words[position] in _SINGLE:
+        return facing[position] > 0 and not _ELIDED.fullmatch(following)
+    is_inches = position > first and words[position - 1][-1:].isdigit()
+    return facing[position] > 0 or (facing[position] == 0 and not is_inches)
+
+
+def _is_inside(
+    words: Sequence[str],
+    facing: Sequence[int],
+    position: int,
+    later: list[int],
+    kind: frozenset[str],
+) -> bool:
+    """As in 'the boys' ball' or "a 6" nail", where the next mark is the one that closes."""
+    before = words[position - 1][-1:]
+    may_be_no_quote = before.isdigit() if kind is _DOUBLE else before in "sSn"
+    following = next((i for i in later if words[i] in kind), None)
+    return may_be_no_quote and following is not None and facing[following] < 0
+
+
+def _facing_by_spaces(document: Document) -> list[int]:
+    """For each word, 1 if a mark there would open, -1 if it would close, and 0 if either."""
+    words, starts = document.words, set(document.paragraph_starts)
+    facing = [0] * len(words)
+    for position, word in enumerate(words):
+        if word.text not in _DOUBLE and word.text not in _SINGLE:
+            continue
+        before = None if position in starts else words[position - 1]
+        is_free = before is None or before.space_after
+        following = "".join(own.text for own in words[position + 1 : position + 2])
+        if word.text in _ALWAYS_OPENS or before is None:
+            facing[position] = 1
+        elif following in _AFTER_A_QUOTATION:
+            facing[position] = -1
+        elif is_free != word.space_after:
+            facing[position] = 1 if is_free else -1
+        elif not is_free and before.text[-1].isalnum():
+            facing[position] = -1
+        else:
+            facing[position] = _facing_by_shape(word.text) or int(
+                not is_free and following.isalnum()
+            )
+    return facing
+
+
+def _facing_in(document: Document) -> list[int]:
+    """A corpus has no spaces, so a straight mark faces away from its sentence's edge."""
+    facing = []
+    for sentence in document.sentences:
+        edges = {0: 1, len(sentence) - 1: -1} if len(sentence) > 1 else {}
+        facing += [_facing_by_shape(w.text) or edges.get(i, 0) for i, w in enumerate(sentence)]
+    return facing
+
+
+def _facing_by_shape(mark: str) -> int:
+    return (mark in _USUALLY_OPENS or mark in _ALWAYS_OPENS) - (mark in _USUALLY_CLOSES)
+
+
+def _joined(document: Document, runs: Sequence[tuple[int, int, bool]]) -> Iterator[Quotation]:
+    start = None
+    for (first, last, is_closed), following in zip(runs, [*runs[1:], None], strict=False):
+        start = first if start is None else start
+        if is_closed or following is None or following[0] != last + 1:
+            yield Quotation(start, last)
+            start = None
