@@ -35,5 +35,5 @@ lint: install .venv/dev
 	touch $@
 
 .venv/dev: .venv/base setup.py
-	"$(BIN)/pip" install --quiet ".[dev,ray,spacy]"
+	"$(BIN)/pip" install --quiet ".[dev,langchain,ray,server,spacy]"
 	touch $@

@@ -7,6 +7,7 @@ ROOT = Path(__file__).parent
 VERSION = re.findall(r'__version__ = "(.+)"', (ROOT / "fairseq_coref/__init__.py").read_text())[0]
 HAS_WHEEL = 'python_version < "3.13" and sys_platform == "linux" and platform_machine == "x86_64"'
 NO_WHEEL = 'python_version >= "3.13" or sys_platform != "linux" or platform_machine != "x86_64"'
+RESOURCES = [f"resolving/**/*.{kind}" for kind in ("html", "css", "js", "json", "txt")]
 
 setup(
     name="fairseq-coref",
@@ -17,7 +18,7 @@ setup(
     license="MIT",
     python_requires=">=3.11",
     packages=find_packages(include=["fairseq_coref", "fairseq_coref.*"]),
-    package_data={"fairseq_coref": ["py.typed", "bundled/*/*", "resolving/views/templates/*"]},
+    package_data={"fairseq_coref": ["py.typed", "bundled/*/*", *RESOURCES]},
     install_requires=[
         # Two builds of fairseq 0.12.3; docs/install.md says why.
         f"ve-fairseq==0.12.3; {HAS_WHEEL}",
@@ -45,10 +46,13 @@ setup(
         "tokenizers>=0.22",
     ],
     extras_require={
+        "langchain": ["langchain-core>=0.3"],
+        "server": ["fastapi>=0.115", "uvicorn>=0.30"],
         "ray": ["ray[data]>=2.61,<3"],
         "spacy": ["spacy>=3.8,<4"],
         "dev": [
             "build",
+            "httpx",
             "hypothesis",
             "import-linter",
             "mypy",
@@ -57,6 +61,7 @@ setup(
             "pytest",
             "pytest-xdist>=3.8",
             "ruff",
+            "schemathesis",
             "udapi",
         ],
     },

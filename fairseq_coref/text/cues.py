@@ -65,7 +65,7 @@ def read_cues(document: Document) -> Iterator[Cues]:
 
 def _marks_of_text(document: Document) -> dict[int, bool]:
     """Where speech begins or ends, and whether the words from there on are quoted."""
-    changes = {}
+    changes: dict[int, bool] = {}
     for first, last, is_closed in quoted_runs(document):
         changes |= {first: True, last + (not is_closed): False}
     return changes
