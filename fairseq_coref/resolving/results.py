@@ -8,6 +8,7 @@ from fairseq_coref.core import document as core
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.resolving.wording.naming import Namer
 from fairseq_coref.resolving.wording.rewriting import MIN_CONFIDENCE, Replacement, Rewriter, apply
+from fairseq_coref.resolving.wording.spelling import spelled
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ class Document:
         namer = Namer(self._document)
         return [
             Entity(
-                self._document.text_of(namer.best_name(entity) or entity[0]),
+                spelled(self._document, namer.best_name(entity) or entity[0]),
                 tuple(map(self._mention, entity)),
                 core.kind_of(entity),
                 namer.aliases(entity),

@@ -24,6 +24,26 @@ DETERMINERS = (
 )
 RELATIVES = frozenset("who whom whose which that where".split())
 NAME_PARTICLES = frozenset("the of and for de del la le da di van von der den bin al".split())
+NAME_SUFFIXES = frozenset("jr sr ii iii iv inc ltd llc llp plc co corp gmbh ag s.a n.a l.p".split())
+POSSESSIVE_DETERMINERS = frozenset("my our your his her its their".split())
+PREPOSITIONS = frozenset(
+    "about above across after against along amid among around as at before behind below beneath "
+    "beside besides between beyond by despite down during except for from in including inside into "
+    "like near of off on onto out outside over per since than through throughout to toward towards "
+    "under until unto up upon via with within without".split()
+)
+CLOSED = PRONOUNS | DETERMINERS | PREPOSITIONS
+ROLES = frozenset(
+    "actor actress agent analyst architect artist assistant attorney aunt author boss boyfriend "
+    "brother captain chair chairman chairwoman chef chief client coach colleague composer cousin "
+    "critic customer daughter designer director doctor driver economist editor engineer executive "
+    "father founder co-founder friend girlfriend goalkeeper grandfather grandmother historian host "
+    "husband journalist lawyer leader manager mayor midfielder minister mother neighbor neighbour "
+    "nephew niece novelist nurse officer owner painter partner philosopher photographer physicist "
+    "pilot player poet president producer professor reporter researcher resident scientist "
+    "secretary senator singer sister son spokesman spokesperson spokeswoman striker student "
+    "teacher uncle wife winner writer".split()
+)
 
 # After one of these, "her" is an object rather than the start of a noun phrase.
 AFTER_AN_OBJECT = (
@@ -44,3 +64,8 @@ NOT_ADVERBS = frozenset(
     "ally belly daily early elderly family folly friendly holy jelly lily lonely lovely only "
     "reply silly supply ugly weekly".split()
 )
+
+
+def is_adjective(word: str) -> bool:
+    common = "big small large little tall short long old young new dark cold hot thin quiet".split()
+    return word in common or (word.islower() and word.endswith(("ful", "ous", "less", "able")))

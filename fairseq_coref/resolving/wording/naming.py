@@ -1,15 +1,17 @@
 """Choose the mention that names an entity best."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 from fairseq_coref.core.document import Document, Entity, Mention
 from fairseq_coref.resolving.wording import english
+from fairseq_coref.resolving.wording.spelling import spelled
+from fairseq_coref.resolving.wording.trimming import trimmed
 from fairseq_coref.text.cues import normalize
 
 
 class Namer:
     def __init__(self, document: Document) -> None:
+        self.document = document
         self.words = [normalize(word.text) for word in document.words]
         self._seen_in_lower_case = {word for word in self.words if word.islower()}
         self._starts = set(document.sentence_starts)
@@ -39,7 +41,7 @@ class Namer:
 
     def best_name(self, entity: Entity) -> Mention | None:
         """The fullest proper name, else the first description. None for pronouns alone."""
-        candidates = [self._trimmed(m) for m in entity if not self.is_pronoun(m)]
+        candidates = [trimmed(self.document, m) for m in entity if not self.is_pronoun(m)]
         if names := list(filter(self.is_name, candidates)):
             # "Ana Ruiz" is a fuller "Ana", but "Ruiz and Sons" is no reason to leave the first.
             first = set(self._words_of(names[0]))
@@ -51,31 +53,9 @@ class Namer:
 
     def aliases(self, entity: Entity) -> tuple[str, ...]:
         """Its proper names, commonest first."""
-        names = filter(self.is_name, (self._trimmed(m) for m in entity if not self.is_pronoun(m)))
-        counts = Counter(" ".join(self._words_of(name)) for name in names)
+        cut = (trimmed(self.document, m) for m in entity if not self.is_pronoun(m))
+        counts = Counter(spelled(self.document, name) for name in cut if self.is_name(name))
         return tuple(name for name, _ in counts.most_common())
 
-    def _trimmed(self, mention: Mention) -> Mention:
-        """Without a closing 's, and without what follows a comma or a relative pronoun."""
-        words = self._words_of(mention)
-        is_list = "and" in words or "or" in words
-        for index, word in enumerate(words[1:], 1):
-            follows_noun = words[index - 1].lower() not in english.DETERMINERS | {"of", "in"}
-            # A comma between adjectives has a lower-case word on each side.
-            ends_name = word == "," and not is_list and self._ends_phrase(words, index)
-            if follows_noun and (ends_name or word == "(" or word in english.RELATIVES):
-                words = words[:index]
-                break
-        while len(words) > 1 and words[-1] in ("'s", "'", ","):
-            words = words[:-1]
-        return Mention(mention.start, mention.start + len(words) - 1)
-
-    @staticmethod
-    def _ends_phrase(words: Sequence[str], comma: int) -> bool:
-        following = "".join(words[comma + 1 : comma + 2])
-        return following in english.DETERMINERS | english.RELATIVES or (
-            words[comma - 1][:1].isupper() and following.islower()
-        )
-
     def _words_of(self, mention: Mention) -> list[str]:
-        return self.words[mention.start : mention.end + 1]
+        return [self.words[position] for position in mention.positions]
