@@ -10,6 +10,7 @@ from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.formats.inputs import Input
 from fairseq_coref.resolving.architectures import load_predictor
+from fairseq_coref.resolving.characters.cast import Cast
 from fairseq_coref.resolving.predictors import ModelChoice, Predictor
 from fairseq_coref.text.intake import check_size, take_in
 from fairseq_coref.text.quotations import find_quotations
@@ -48,6 +49,7 @@ class Pipeline:
 
     model: ModelChoice
     singletons: bool | None = None  # None: none for raw text, and the scheme's rule for a corpus
+    characters: Cast = ()
     _is_copy = False
 
     @cached_property
