@@ -13,10 +13,10 @@ from fairseq_coref.cli.options import (
     whole_number,
 )
 from fairseq_coref.cli.preparation import pair_cap
-from fairseq_coref.core.document import marks_singletons
+from fairseq_coref.core.document import Document, marks_singletons
 from fairseq_coref.core.errors import InputError
-from fairseq_coref.core.files import check_apart
 from fairseq_coref.core.omissions import Omissions
+from fairseq_coref.core.overwriting import writing_apart
 from fairseq_coref.data.augment.pairing import ALL_PAIRS, self_pairs, sentence_pairs
 from fairseq_coref.formats import output_format, write_corpus
 
@@ -33,7 +33,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     output_format(options.out)
-    check_apart(options.out, options.corpus)
+    with writing_apart(options.out, options.corpus):
+        write_corpus(_pairs(options), options.out)
+
+
+def _pairs(options: Namespace) -> list[Document]:
     omissions = Omissions()
     documents = list(map(omissions.drop_crossing_sentences, reader(options)(options.corpus)))
     if options.self_pairs is None:
@@ -45,7 +49,7 @@ def run(options: Namespace) -> None:
     if not marks_singletons(documents):
         pairs = list(map(omissions.drop_singletons, pairs))
     omissions.warn("A pair")
-    write_corpus(pairs, options.out)
+    return pairs
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ from fairseq_coref.cli import (
     score,
     train,
 )
-from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.errors import InputError, reported_as_full
 from fairseq_coref.core.terminal import printable
 
 _COMMANDS = (
@@ -64,12 +64,14 @@ def run_script(
 def _execute(options: argparse.Namespace) -> int:
     _set_up_output()
     try:
-        options.run(options)
-        sys.stdout.flush()
+        with reported_as_full(getattr(options, "out", None) or "standard output"):
+            options.run(options)
+            sys.stdout.flush()
     except InputError as error:
+        _drop_unwritable()
         return _fail(str(error))
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exiting fails too
+        _drop_unwritable()
         return 1
     except OSError as error:
         return _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
@@ -77,6 +79,14 @@ def _execute(options: argparse.Namespace) -> int:
         print("Interrupted.", file=sys.stderr)
         return 130
     return 0
+
+
+def _drop_unwritable() -> None:
+    """Exiting would try standard output again, and fail too."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _parser() -> argparse.ArgumentParser:

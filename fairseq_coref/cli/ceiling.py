@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from fairseq_coref.cli.options import CORPUS_HELP, add_reading, positive, reader
+from fairseq_coref.core.overwriting import check_apart
 from fairseq_coref.scoring.settings import Settings
 
 
@@ -31,6 +32,7 @@ def run(options: Namespace) -> None:
         from fairseq_coref.scoring.reports import plots
 
         plots.check_plot_path(options.plot)
+        check_apart(options.plot, options.corpus)
     documents = reader(options)(options.corpus)
     ceilings = {sentences: ceiling(documents, sentences) for sentences in options.sentences}
     if options.plot:

@@ -14,8 +14,8 @@ from fairseq_coref.cli.options import (
 )
 from fairseq_coref.core.document import Document, marks_singletons
 from fairseq_coref.core.errors import InputError
-from fairseq_coref.core.files import check_apart
 from fairseq_coref.core.omissions import Omissions
+from fairseq_coref.core.overwriting import writing_apart
 from fairseq_coref.data.augment.multiwords import split_multiwords
 from fairseq_coref.data.augment.portions import cut_document, sample_words
 from fairseq_coref.formats import output_format, write_corpus
@@ -45,7 +45,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     output_format(options.out)
-    check_apart(options.out, options.source)
+    with writing_apart(options.out, options.source):
+        write_corpus(_converted(options), options.out)
+
+
+def _converted(options: Namespace) -> list[Document]:
     documents, omissions = _of_genres(reader(options)(options.source), options), Omissions()
     if options.split_multiwords:
         documents = [split_multiwords(document, omissions) for document in documents]
@@ -58,7 +62,7 @@ def run(options: Namespace) -> None:
     if options.words:
         documents = sample_words(documents, options.words, options.seed)
     omissions.warn("A document that is cut, or has new tokens,")
-    write_corpus(documents, options.out)
+    return documents
 
 
 def _of_genres(documents: list[Document], options: Namespace) -> list[Document]:

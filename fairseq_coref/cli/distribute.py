@@ -7,8 +7,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from fairseq_coref.cli.options import add_reading, positive
-from fairseq_coref.cli.prediction import add_language, add_model, model_choice, report_failures
+from fairseq_coref.cli.options import positive
+from fairseq_coref.cli.prediction import add_model, model_choice, report_failures
+from fairseq_coref.cli.texts import add_text_options, input_reader
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.files import STANDARD_INPUT, whole_folder
 from fairseq_coref.networks.model_location import locate_model
@@ -28,8 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="jsonlines or .parquet with 'text', or a folder; every machine must see it",
     )
     parser.add_argument("--out", metavar="FOLDER", type=Path, required=True, help="a new folder")
-    add_language(parser)
-    add_reading(parser)
+    add_text_options(parser)
     parser.add_argument("--singletons", action=BooleanOptionalAction, help="as for resolve")
     parser.add_argument(
         "--part-words",
@@ -46,7 +46,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     if not all(map(find_spec, ("ray", "pyarrow"))):
         raise InputError('distribute needs Ray. Install the extra: pip install ".[ray]"')
-    from fairseq_coref.formats.inputs import InputReader
     from fairseq_coref.resolving.jobs.ray.cluster import connected, plan_workers, resolve_files
     from fairseq_coref.resolving.pipeline import Pipeline
 
@@ -55,7 +54,7 @@ def run(options: Namespace) -> None:
     files, threads = _files(options), options.threads or 1
     model = model_choice(options, locate_model(options.model), False, threads)
     pipeline = Pipeline(model, options.singletons)
-    reader = InputReader(options.encoding, options.lenient)
+    reader = input_reader(options)
     with connected(), whole_folder(options.out) as draft:
         workers, gpus = plan_workers(options.workers, threads, options.device)
         job = files, reader, options.part_words, pipeline, draft

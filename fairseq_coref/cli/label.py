@@ -5,7 +5,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from fairseq_coref.cli.options import OUT_HELP, positive, probability
-from fairseq_coref.cli.prediction import add_model, add_texts, run_job
+from fairseq_coref.cli.prediction import add_model, run_job
+from fairseq_coref.cli.texts import add_texts, read_texts
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.formats import output_format
 from fairseq_coref.networks.model_location import locate_model
@@ -40,22 +41,20 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from fairseq_coref.formats.inputs import InputReader, input_files
     from fairseq_coref.resolving.jobs.labelling import LabelWriter, as_documents, first_words
     from fairseq_coref.text.raw import TextSplitter
 
     writer = LabelWriter(
         output_format(options.out), resumed=options.resume, min_confidence=options.min_confidence
     )
-    files = input_files(options.paths, options.out)
+    size = options.document_sentences
+    texts = read_texts(options, in_pieces=bool(size))
     model = locate_model(options.model)
     architecture = architecture_of(model)
     if options.min_confidence and not architecture.gives_confidences:
         raise InputError(
             f"--min-confidence needs confidences, which a {architecture.name} model does not give."
         )
-    size = options.document_sentences
-    texts = InputReader(options.encoding, options.lenient, in_pieces=bool(size)).read(files)
     documents = as_documents(texts, TextSplitter(options.language), size)
     inputs = first_words(documents, options.words) if options.words else documents
     run_job(options, model, inputs, writer, _SETTINGS)

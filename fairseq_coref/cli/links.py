@@ -6,8 +6,10 @@ from pathlib import Path
 
 from fairseq_coref.cli.options import positive
 from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.overwriting import check_apart
 from fairseq_coref.core.processes import usable_cores
-from fairseq_coref.formats import files_under
+from fairseq_coref.core.walking import files_under
+from fairseq_coref.formats import NOTES
 from fairseq_coref.text.language import language_code
 
 
@@ -42,7 +44,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     from fairseq_coref.data.wikipedia.folder import build_links
 
-    dumps = [file for path in options.dumps for file in files_under(path)]
+    check_apart(options.out, *options.dumps)
+    dumps = files_under(options.dumps, NOTES, options.out)
     if not dumps:
         raise InputError(f"{options.dumps[0]}: holds no dumps.")
     counts = build_links(

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from fairseq_coref.cli.options import OUT_HELP, add_encoding
 from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.overwriting import check_apart
 from fairseq_coref.formats import output_format, write_corpus
 
 
@@ -23,6 +24,7 @@ def run(options: Namespace) -> None:
 
     output_format(options.out)
     subset = PreparedData.open(options.data).subset(options.subset)
+    check_apart(options.out, *options.logs, *options.data.glob("*.*s.jsonl.gz"))
     schemes = sorted({str(document.scheme) for document in subset.documents})
     if options.scheme not in (None, *schemes):
         raise InputError(f"{subset.name!r} has no {options.scheme!r}, only: {', '.join(schemes)}.")

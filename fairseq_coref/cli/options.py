@@ -2,10 +2,11 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
-from functools import partial
+from pathlib import Path
 from typing import Any
 
 from fairseq_coref.core.document import Document
+from fairseq_coref.core.overwriting import check_apart
 from fairseq_coref.data.corpora import Corpus, Reader, read_subsets
 from fairseq_coref.formats import read_corpus
 
@@ -77,7 +78,14 @@ def add_device(parser: Any) -> None:
 
 
 def reader(options: Namespace) -> Reader:
-    return partial(read_corpus, lenient=options.lenient, encoding=options.encoding)
+    out = getattr(options, "out", None)
+
+    def read(path: Path) -> list[Document]:
+        if out:
+            check_apart(out, path)
+        return read_corpus(path, lenient=options.lenient, encoding=options.encoding, out=out)
+
+    return read
 
 
 def add_subsets(parser: ArgumentParser, train_required: bool) -> None:

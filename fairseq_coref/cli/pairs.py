@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from fairseq_coref.cli.options import OUT_HELP, add_encoding
 from fairseq_coref.cli.prediction import add_model, model_choice
 from fairseq_coref.core.errors import InputError
-from fairseq_coref.core.files import check_apart
+from fairseq_coref.core.overwriting import check_apart
 from fairseq_coref.formats import output_format, write_corpus
 from fairseq_coref.networks.model_location import locate_model
 from fairseq_coref.resolving.architectures import architecture_of

@@ -3,43 +3,27 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from fairseq_coref.cli.options import add_device, add_encoder, add_reading, positive
+from fairseq_coref.cli.options import add_device, add_encoder, positive
 from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.overwriting import check_apart, writing_apart
 from fairseq_coref.core.processes import usable_cores
 from fairseq_coref.networks.model_folder import weights_digest
-from fairseq_coref.networks.model_location import DEFAULT_MODEL, MODEL_HELP, encoder_location
+from fairseq_coref.networks.model_location import (
+    DEFAULT_MODEL,
+    MODEL_HELP,
+    encoder_location,
+    model_files,
+)
 from fairseq_coref.resolving.predictors import ModelChoice
 from fairseq_coref.text.language import language_code
 
 if TYPE_CHECKING:
     from fairseq_coref.formats.inputs import Input
     from fairseq_coref.resolving.jobs.writers import Writer
-
-
-def add_texts(parser: ArgumentParser, at_least: str) -> None:
-    parser.add_argument(
-        "paths",
-        metavar="PATH",
-        type=Path,
-        nargs=at_least,
-        help="a .txt or .md file, jsonlines with 'text', a corpus, a folder, or - for stdin",
-    )
-    add_language(parser)
-    add_reading(parser)
-    parser.add_argument(
-        "--workers",
-        metavar="N",
-        type=positive,
-        default=1,
-        help="processes, each with a copy of the model (default: 1)",
-    )
-
-
-def add_language(parser: ArgumentParser) -> None:
-    parser.add_argument("--language", default="en", help="of raw text, as a code (default: en)")
 
 
 def add_model(parser: ArgumentParser) -> Any:
@@ -90,6 +74,7 @@ def run_job(
     record = {name: str(getattr(options, name)) for name in (*settings, "full_precision")}
     record["model"] = weights_digest(model) if options.out else ""
     with (
+        _guarding_inputs(options, model),
         open_output(options.out, record, options.resume) as output,
         ProgressDisplay("resolving") as display,
     ):
@@ -98,6 +83,21 @@ def run_job(
         Job(pipeline, workers, writer, output, meter).run(inputs)
     writer.omissions.warn(f"The {writer.format} format")
     report_failures(output.progress.failures, output.progress.inputs)
+
+
+def _guarding_inputs(options: Namespace, model: Path) -> AbstractContextManager[None]:
+    """Every option that is a path, but --out, names something to read."""
+    from fairseq_coref.resolving.jobs.output_file import working_files
+
+    if not options.out:
+        return nullcontext()
+    named = [
+        path for name, path in vars(options).items() if isinstance(path, Path) and name != "out"
+    ]
+    inputs = [*options.paths, *named, *model_files(model, options.encoder)]
+    for file in working_files(options.out):
+        check_apart(file, *inputs)
+    return writing_apart(options.out, *inputs)
 
 
 def report_failures(failures: int, total: int) -> None:

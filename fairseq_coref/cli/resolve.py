@@ -3,11 +3,11 @@
 import os
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
-from itertools import chain
 from pathlib import Path
 
 from fairseq_coref.cli.options import probability, reader
-from fairseq_coref.cli.prediction import add_model, add_texts, run_job
+from fairseq_coref.cli.prediction import add_model, run_job
+from fairseq_coref.cli.texts import add_texts, read_texts
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.formats import format_named_by
 from fairseq_coref.networks.model_location import locate_model
@@ -98,24 +98,21 @@ def _check(options: Namespace) -> None:
 
 
 def run(options: Namespace) -> None:
-    from fairseq_coref.formats.inputs import Input, InputReader, input_files
     from fairseq_coref.resolving.jobs.writers import Writer
 
     options.language = language_code(options.language)
     options.format = _choose_format(options)
     _check(options)
-    files = input_files(options.paths, options.out)
+    inputs = read_texts(options)
     model = locate_model(options.model)
     rewriting = {"descriptions": options.descriptions, "min_confidence": options.min_confidence}
     writer = Writer(
         options.format,
         language=options.language,
         colour=not options.out and sys.stdout.isatty() and not os.environ.get("NO_COLOR"),
-        many=bool(files),
+        many=bool(options.paths),
         with_resolved_text=options.resolved_text,
         rewriting={name: value for name, value in rewriting.items() if value is not None},
         key=options.key and {d.key: d for d in reader(options)(options.key)},
     )
-    given = [] if options.text is None else [Input("text", options.text)]
-    inputs = chain(given, InputReader(options.encoding, options.lenient).read(files))
     run_job(options, model, inputs, writer, _SETTINGS, options.given_mentions, options.singletons)

@@ -1,5 +1,6 @@
 """The error that users see as a message rather than a traceback."""
 
+import errno
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +14,19 @@ class InputError(Exception):
 def flag(setting: str) -> str:
     """A setting as users spell it."""
     return "--" + setting.replace("_", "-")
+
+
+@contextmanager
+def reported_as_full(place: Path | str, advice: str = "run it again") -> Iterator[None]:
+    """For writing. The system's own error names no file."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT):
+            raise
+        raise InputError(
+            f"{place}: cannot be written whole ({error.strerror}). Make room, and {advice}."
+        ) from None
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
-from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.errors import InputError, reported_as_full
 
 MAX_FILE_BYTES = 2**30
 STANDARD_INPUT = Path("-")
@@ -91,14 +91,11 @@ def check_writable(path: Path) -> None:
     """Refuse an output path now, rather than after the work."""
     if path.is_dir():
         raise InputError(f"{path} is a folder. Give the name of a file to write.")
+    if not path.is_file() and (path.exists() or path.is_symlink()):
+        raise InputError(f"{path} is a device, a pipe or a broken link. Give a file to write.")
     path.parent.mkdir(parents=True, exist_ok=True)
     if not os.access(path.parent, os.W_OK):
         raise InputError(f"{path}: its folder cannot be written to.")
-
-
-def check_apart(out: Path, *inputs: Path) -> None:
-    if any(path.resolve() == out.resolve() for path in inputs):
-        raise InputError(f"{out}: is also the input, which would be lost.")
 
 
 @contextmanager
@@ -108,7 +105,8 @@ def whole_file(path: Path) -> Iterator[Path]:
     path = path.resolve()
     draft = _beside(path, "draft")
     try:
-        yield draft
+        with reported_as_full(path):
+            yield draft
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
@@ -121,7 +119,8 @@ def whole_folder(path: Path) -> Iterator[Path]:
     draft, old = _beside(path, "draft"), _beside(path, "old")
     draft.mkdir(parents=True)
     try:
-        yield draft
+        with reported_as_full(path):
+            yield draft
         if path.exists():
             path.rename(old)
         draft.rename(path)

@@ -1,28 +1,28 @@
 """Read corpora by their content, and write them by their extension."""
 
-import logging
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.files import check_writable, read_lines, write_lines
 from fairseq_coref.core.omissions import Omissions
+from fairseq_coref.core.walking import files_under
 from fairseq_coref.formats import conll, conllu, jsonlines, two_columns
 from fairseq_coref.formats.columns import BEGIN, is_blank, split_row
 from fairseq_coref.formats.corpus_file import CorpusFile, DocumentReaders
 
-logger = logging.getLogger(__name__)
-
 FORMATS = {"conll": conll, "conllu": conllu, "jsonl": jsonlines, "tags": two_columns}
-_NOTES = re.compile(r"(readme|licen[cs]e|copying|changelog)(\.\w+)?|.*\.md|thumbs\.db", re.I)
+NOTES = re.compile(r"(readme|licen[cs]e|copying|changelog)(\.\w+)?|.*\.md|thumbs\.db", re.I)
 
 
-def read_corpus(path: Path, *, lenient: bool = False, encoding: str = "utf-8") -> list[Document]:
-    """The documents of a file, or of every file under a folder."""
+def read_corpus(
+    path: Path, *, lenient: bool = False, encoding: str = "utf-8", out: Path | None = None
+) -> list[Document]:
+    """The documents of a file, or of every file under a folder but the command's own `out`."""
     documents: list[Document] = []
-    for file in files_under(path):
+    for file in files_under([path], NOTES, out):
         documents += (
             read() for read in document_readers(file, read_lines(file, encoding), lenient)
         )
@@ -35,20 +35,6 @@ def read_corpus(path: Path, *, lenient: bool = False, encoding: str = "utf-8") -
 def document_readers(path: Path, lines: list[str], lenient: bool) -> DocumentReaders:
     name = detect_format(path, lines)
     return FORMATS[name].readers(CorpusFile(path, lines, name, lenient))
-
-
-def files_under(path: Path, skipped: re.Pattern[str] = _NOTES) -> Iterator[Path]:
-    """A file itself, or those under a folder, in order of name, less the hidden ones."""
-    if not path.is_dir():
-        yield path
-        return
-    for entry in sorted(path.iterdir()):
-        if entry.name.startswith((".", "__MACOSX")):
-            continue
-        if skipped.fullmatch(entry.name):
-            logger.warning("%s: skipped, as it is not a document.", entry)
-        else:
-            yield from files_under(entry, skipped)
 
 
 def detect_format(path: Path, lines: Iterable[str]) -> str:

@@ -13,19 +13,16 @@ from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.files import (
     STANDARD_INPUT,
     bare_lines,
-    check_apart,
     not_in_encoding,
     opened,
     read_text,
 )
-from fairseq_coref.formats import document_readers, files_under, format_named_by, jsonlines
+from fairseq_coref.core.walking import files_under
+from fairseq_coref.formats import document_readers, format_named_by, jsonlines
 from fairseq_coref.formats.corpus_file import CorpusFile
 from fairseq_coref.text.intake import MAX_CHARACTERS, Text
 
 _RAW_EXTENSIONS = ("txt", "text", "md", "markdown")
-_NOT_DOCUMENTS = re.compile(
-    r"thumbs\.db|desktop\.ini|_SUCCESS|.*\.partial(\.json|\.lock)?", re.IGNORECASE
-)
 _MAX_TEXT_BYTES = 4 * MAX_CHARACTERS + 4
 _MAX_ROW_CHARACTERS = 20 * MAX_CHARACTERS
 _PIECE_CHARACTERS = 20_000
@@ -167,8 +164,4 @@ def input_files(paths: Sequence[Path], out: Path | None) -> list[Path]:
     for path in paths:
         if path != STANDARD_INPUT and not path.exists():
             raise InputError(f"{path}: no such file or folder. For a text itself, use --text.")
-    if out:
-        check_apart(out, *paths)
-    files = (file for path in paths for file in files_under(path, _NOT_DOCUMENTS))
-    own = out and out.resolve()
-    return [file for file in files if file.resolve() != own]
+    return files_under(paths, out=out)

@@ -45,6 +45,12 @@ def locate_model(name: str | Path) -> Path:
     return folder
 
 
+def model_files(model: Path, encoder: str | None = None) -> list[Path]:
+    """What loading a model may read."""
+    own = [file for pattern in _FILES for file in model.glob(pattern)]
+    return own + (list(Path(encoder).glob("*.*")) if encoder else [])
+
+
 def encoder_location(name: str | Path | None) -> str | None:
     """A folder by its full path, so that a process in another folder finds it too."""
     return (str(Path(name).absolute()) if Path(name).is_dir() else str(name)) if name else None

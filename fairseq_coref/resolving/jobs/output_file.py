@@ -13,7 +13,7 @@ from typing import Any, BinaryIO
 from filelock import FileLock, Timeout
 
 from fairseq_coref.core import versions
-from fairseq_coref.core.errors import InputError, flag, reported_as_damaged
+from fairseq_coref.core.errors import InputError, flag, reported_as_damaged, reported_as_full
 from fairseq_coref.core.files import check_writable, read_json
 
 logger = logging.getLogger(__name__)
@@ -60,6 +60,10 @@ class _PartialFile(Output):
         draft.replace(self._journal)
 
 
+def working_files(path: Path) -> list[Path]:
+    return [Path(f"{path}.partial{suffix}") for suffix in ("", ".json", ".lock")]
+
+
 @contextmanager
 def open_output(path: Path | None, settings: dict[str, Any], resume: bool) -> Iterator[Output]:
     """`settings` are all that must be the same for a run to be resumed."""
@@ -67,16 +71,14 @@ def open_output(path: Path | None, settings: dict[str, Any], resume: bool) -> It
         yield Output()
         return
     check_writable(path)
-    partial, journal, lock_file = (
-        path.with_name(f"{path.name}.partial{suffix}") for suffix in ("", ".json", ".lock")
-    )
+    partial, journal, lock_file = working_files(path)
     try:
         lock = FileLock(lock_file).acquire(blocking=False)
     except Timeout:
         raise InputError(f"{path}: another process is writing it now.") from None
     record = versions.stamp(versions.JOURNAL) | {"settings": settings, "progress": {}}
     try:
-        with lock:
+        with lock, reported_as_full(path, "run it again with --resume"):
             if resume and journal.is_file() and partial.is_file():
                 record = _earlier_record(journal, partial, settings)
             elif journal.is_file():

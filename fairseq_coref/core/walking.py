@@ -1,0 +1,78 @@
+"""The files under folders, each once, however links lead to it."""
+
+import errno
+import logging
+import os
+import re
+import stat
+from collections import deque
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from fairseq_coref.core.files import STANDARD_INPUT
+
+logger = logging.getLogger(__name__)
+
+Identity = tuple[int, int]
+
+NOT_DOCUMENTS = re.compile(r"thumbs\.db|desktop\.ini|_SUCCESS|.*\.partial(\.json|\.lock)?", re.I)
+_STANDARD_OUTPUT = 1
+
+
+def identity(file: Path | int) -> Identity | None:
+    """The same under every name of a file. None if there is no such file."""
+    try:
+        status = os.stat(0 if file == STANDARD_INPUT else file)  # noqa: PTH116
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
+
+
+def files_under(
+    paths: Iterable[Path],
+    skipped: re.Pattern[str] = NOT_DOCUMENTS,
+    out: Path | None = None,
+    warn: Callable[..., None] = logger.warning,
+) -> list[Path]:
+    """Each path itself or, for a folder, its files in order of name, less the hidden ones.
+
+    What the command writes is left out of a folder: `out`, its working folder, standard output.
+    """
+    written = [out, *(Path(f"{out}.{role}") for role in ("partial", "training"))] if out else []
+    own = set(map(identity, [*written, _STANDARD_OUTPUT])) - {None}
+    seen: dict[Identity | Path, Path] = {}
+    files: list[Path] = []
+    for root in paths:
+        found, waiting = [], deque([root])
+        while waiting:
+            path = waiting.popleft()
+            key = identity(path) or path
+            if path != root and key in own:
+                continue
+            if key in seen:
+                warn("%s: skipped, as it is %s again.", path, seen[key])
+            elif path != root and (cause := _why_skipped(path, skipped)):
+                warn("%s: skipped, as it is %s.", path, cause)
+            elif path != STANDARD_INPUT and path.is_dir():
+                seen[key] = path
+                for entry in sorted(path.iterdir(), reverse=True):
+                    if not entry.name.startswith((".", "__MACOSX")):
+                        # Links go last, so that a file is known by its own name.
+                        (waiting.append if entry.is_symlink() else waiting.appendleft)(entry)
+            else:
+                seen[key] = path
+                found.append(path)
+        files += sorted(found)
+    return files
+
+
+def _why_skipped(path: Path, skipped: re.Pattern[str]) -> str | None:
+    try:
+        mode = path.stat().st_mode
+    except OSError as error:  # a file that is missing is reported by whoever reads it
+        return "a link to itself" if error.errno == errno.ELOOP else None
+    if skipped.fullmatch(path.name) or not (stat.S_ISREG(mode) or stat.S_ISDIR(mode)):
+        return "not a document"
+    if path.is_symlink() and path.parent.resolve().is_relative_to(path.resolve()):
+        return "a link to a folder that holds it"
+    return None
