@@ -1,16 +1,18 @@
 #!/usr/bin/env bash
 # Train a multilingual model in two stages, Dutch last. OUT/no-dutch is the first.
 #   examples/multilingual.sh CORPORA OUT
-# CORPORA is as for english.sh, with gerdracor/ and openboek/{train,dev}/ too.
+# CORPORA holds gum/ and ontogum/ with {train,dev}.conllu.gz, litbank/train/, gerdracor/ and
+# openboek/{train,dev}/.
 set -euo pipefail
 corpora=$(realpath "${1:?the folder of corpora}") out=${2:?a folder to work in}
+source "$(dirname "$0")/gum-genres.sh"
 
 # Relative paths, since the model's card records the command.
 mkdir -p "$out" && cd "$out" && ln -sfn "$corpora" corpora
 
-for corpus in gum ontogum; do  # these genres' texts are for non-commercial use only
+for corpus in gum ontogum; do
     fairseq-coref convert "corpora/$corpus/train.conllu.gz" "$corpus-train.conllu" \
-        --without-genres essay fiction letter podcast whow
+        --without-genres "${restricted_genres[@]}"
     fairseq-coref convert "$corpus-train.conllu" "$corpus-part.conllu" --words 15000
 done
 fairseq-coref convert corpora/litbank/train litbank-part.conll --words 10000

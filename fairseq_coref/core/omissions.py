@@ -12,7 +12,7 @@ from fairseq_coref.core.tags import without_interleaved, without_repeats
 
 logger = logging.getLogger(__name__)
 
-_OWN_FIELDS = frozenset("doc_key part genre sentences speakers clusters".split())
+_OWN_FIELDS = frozenset("doc_key part genre sentences speakers clusters types".split())
 
 
 class Omissions:
@@ -63,7 +63,7 @@ class Omissions:
 
         def shortened(mention: Mention) -> Mention:
             kept = [moved[i] for i in mention.positions if not words[i].is_empty]
-            return Mention.covering(kept)._replace(confidence=mention.confidence)
+            return Mention.covering(kept)._replace(confidence=mention.confidence, kind=mention.kind)
 
         entities = [map(shortened, entity) for entity in document.entities]
         sentences = (

@@ -11,7 +11,8 @@ RUN = "fairseq-coref training run"
 JOURNAL = "fairseq-coref resolve journal"
 LINKS = "fairseq-coref links"
 
-_CURRENT = {DATA: 1, CHECKPOINT: 1, MODEL: 1, RUN: 1, JOURNAL: 1, LINKS: 1}
+# Version 2 adds entity types. What lacks them opens as having none.
+_CURRENT = {DATA: 2, CHECKPOINT: 2, MODEL: 2, RUN: 1, JOURNAL: 1, LINKS: 1}
 
 
 def stamp(kind: str) -> dict[str, Any]:
@@ -21,8 +22,8 @@ def stamp(kind: str) -> dict[str, Any]:
 def check_stamp(stored: Any, kind: str, place: object) -> None:
     if not isinstance(stored, dict) or stored.get("format") != kind:
         raise InputError(f"{place}: not in the {kind} format.")
-    if stored.get("format_version") != _CURRENT[kind]:
+    if stored.get("format_version") not in range(1, _CURRENT[kind] + 1):
         raise InputError(
             f"{place}: has format version {stored.get('format_version')}, and this release reads "
-            f"version {_CURRENT[kind]}. Upgrade fairseq-coref."
+            f"up to version {_CURRENT[kind]}. Upgrade fairseq-coref."
         )

@@ -3,13 +3,28 @@
 import math
 import random
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, fields
 
 from fairseq_coref.core.document import Document
 from fairseq_coref.core.windows import even_chunks, passages
 
 CHUNK_WORDS = 1200
 SPAN_RANKER_CHUNK_WORDS = 500
+
+
+@dataclass(frozen=True)
+class Chunk(Document):
+    cut_off: frozenset[tuple[int, int]] = frozenset()  # spans whose antecedents all lie before it
+
+
+def _chunks(document: Document, words: int) -> Iterator[Chunk]:
+    ranges = even_chunks(document, words)
+    anaphors = {mention[:2] for entity in document.entities for mention in entity[1:]}
+    for own, passage in zip(ranges, passages(document, ranges), strict=True):
+        firsts = (entity[0] for entity in passage.entities)
+        cut_off = frozenset(m[:2] for m in firsts if m.shifted(own.start)[:2] in anaphors)
+        yield Chunk(**{f.name: getattr(passage, f.name) for f in fields(passage)}, cut_off=cut_off)
 
 
 def training_chunks(documents: Iterable[Document], words: int) -> list[tuple[Document, ...]]:
@@ -20,7 +35,7 @@ def training_chunks(documents: Iterable[Document], words: int) -> list[tuple[Doc
     groups: list[list[Document]] = []
     latest: dict[Hashable, list[Document]] = {}
     for document in documents:
-        for chunk in passages(document, even_chunks(document, words)):
+        for chunk in _chunks(document, words):
             group = latest.get(chunk.sentences)
             if group is None or any(other.scheme == chunk.scheme for other in group):
                 group = latest[chunk.sentences] = []

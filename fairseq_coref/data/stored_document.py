@@ -16,9 +16,18 @@ def to_json(document: Document) -> dict[str, Any]:
             [[word.text, word.speaker, word.is_empty, word.parent, word.line] for word in sentence]
             for sentence in document.sentences
         ],
-        "entities": [[[m.start, m.end, m.gaps, m.head] for m in e] for e in document.entities],
+        "entities": [
+            [[m.start, m.end, m.gaps, m.head, m.kind] for m in e] for e in document.entities
+        ],
         "source": document.source and asdict(document.source),
     }
+
+
+def _mention(
+    start: int, end: int, gaps: list[int], head: int | None, kind: str | None = None
+) -> Mention:
+    """Version 1 has no kind."""
+    return Mention(start, end, tuple(gaps), head, kind=kind)
 
 
 def from_json(row: dict[str, Any]) -> Document:
@@ -29,9 +38,6 @@ def from_json(row: dict[str, Any]) -> Document:
         genre=row["genre"],
         scheme=row["scheme"],
         sentences=tuple(tuple(Word(*word) for word in sentence) for sentence in row["sentences"]),
-        entities=tuple(
-            tuple(Mention(start, end, tuple(gaps), head) for start, end, gaps, head in entity)
-            for entity in row["entities"]
-        ),
+        entities=tuple(tuple(_mention(*own) for own in entity) for entity in row["entities"]),
         source=source and Source(**source | {"lines": tuple(source["lines"])}),
     )

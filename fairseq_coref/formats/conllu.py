@@ -127,7 +127,7 @@ def write(
         if document.source and document.format == "conllu":
             lines = list(document.source.lines)
             if not verbatim and document.source.holds_entities and document.entities:
-                omissions.counts["the types and links of renumbered entities"] += len(
+                omissions.counts["the other fields and links of renumbered entities"] += len(
                     document.entities
                 )
             rows = [word.line or 0 for word in document.words]

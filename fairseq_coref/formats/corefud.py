@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
+from urllib.parse import unquote
 
-from fairseq_coref.core.document import Document, Mention, reading_order
+from fairseq_coref.core.document import Document, Mention, kind_of, reading_order
 from fairseq_coref.core.heads import head_of
 from fairseq_coref.core.tags import Bracket, match_brackets, place_brackets
 from fairseq_coref.formats.corpus_file import CorpusFile
@@ -14,6 +15,7 @@ from fairseq_coref.formats.corpus_file import CorpusFile
 STANDARD_FIELDS = "eid-etype-head-other"
 
 _BRACKET = re.compile(r"\(([^()]+)(\)?)|([^()]+)\)")
+_RESERVED = re.compile(r"[-()\[\]|=%\x00-\x20]")
 _PART = re.compile(r"(.+)\[(\d{1,6})/(\d{1,6})\]")
 
 
@@ -23,7 +25,7 @@ class _Piece(NamedTuple):
     span: Mention
     number: int
     total: int
-    head: str  # the head field, which counts the whole mention's words from 1
+    fields: dict[str, str]
 
 
 def read_entities(
@@ -31,12 +33,12 @@ def read_entities(
 ) -> Document:
     """Annotate a document from the `Entity=` value of each word."""
     fields = declared_fields.split("-")
-    heads: dict[tuple[Bracket, int], list[str]] = defaultdict(list)
+    given: dict[tuple[Bracket, int], list[dict[str, str]]] = defaultdict(list)
     brackets: list[list[Bracket]] = [[] for _ in values]
     for position, value in enumerate(values):
-        for bracket, head in _parse(file, file.index_of(position, document), value, fields):
+        for bracket, own in _parse(file, file.index_of(position, document), value, fields):
             brackets[position].append(bracket)
-            heads[bracket, position].append(head)
+            given[bracket, position].append(own)
     spans, unmatched = match_brackets(brackets)
     file.reject_unmatched(document, unmatched)
 
@@ -46,9 +48,9 @@ def read_entities(
         entity, number, total = (part[1], int(part[2]), int(part[3])) if part else (label, 1, 1)
         for span in found:
             # Spans come in the order they closed, so the last opened on a word comes first.
-            single = span.start == span.end and heads[Bracket(label, True, True), span.start]
-            head = (single or heads[Bracket(label, True, False), span.start]).pop()
-            pieces[entity].append(_Piece(span, number, total, head))
+            single = span.start == span.end and given[Bracket(label, True, True), span.start]
+            own = (single or given[Bracket(label, True, False), span.start]).pop()
+            pieces[entity].append(_Piece(span, number, total, own))
     entities = [list(_join(file, document, label, found)) for label, found in pieces.items()]
     dropped = bool(unmatched) or any(None in entity for entity in entities)
     return file.annotate(document, [filter(None, entity) for entity in entities], dropped)
@@ -56,7 +58,7 @@ def read_entities(
 
 def _parse(
     file: CorpusFile, index: int, value: str, fields: Sequence[str]
-) -> Iterator[tuple[Bracket, str]]:
+) -> Iterator[tuple[Bracket, dict[str, str]]]:
     id_field = next((i for i, name in enumerate(fields) if name in ("eid", "GRP")), 0)
     offset = 0
     while offset < len(value):
@@ -66,8 +68,8 @@ def _parse(
         opened, also_closed, closed = match.groups()
         cells = (opened or closed).split("-")
         label = cells[id_field] if id_field < len(cells) else cells[0]
-        head = dict(zip(fields, cells, strict=False)).get("head", "")
-        yield Bracket(label, bool(opened), bool(also_closed or closed)), head
+        own = dict(zip(fields, cells, strict=False))
+        yield Bracket(label, bool(opened), bool(also_closed or closed)), own
         offset = match.end()
 
 
@@ -102,7 +104,10 @@ def _mention(file: CorpusFile, document: Document, parts: Sequence[_Piece]) -> M
     mention = parts[0].span
     if len(parts) > 1:
         mention = Mention.covering([i for part in parts for i in part.span.positions])
-    head, positions = parts[0].head, mention.positions
+    fields = parts[0].fields
+    kind = fields.get("etype") or fields.get("entity")  # older GUM calls it the second
+    mention = mention._replace(kind=unquote(kind) if kind else None)
+    head, positions = fields.get("head"), mention.positions  # it counts the mention's words from 1
     if not head:
         return mention
     if not re.fullmatch(r"\d{1,9}", head) or not 1 <= int(head) <= len(positions):
@@ -123,9 +128,12 @@ def write_entities(document: Document, first_number: int) -> list[str]:
     """The `Entity=` value of each word, in the standard fields."""
     spans = []
     for number, entity in enumerate(document.entities, first_number):
+        kind = _RESERVED.sub(lambda mark: f"%{ord(mark[0]):02X}", kind_of(entity) or "")
         for mention in entity:
             head = head_of(mention, document)
-            fields = "" if head is None else f"--{mention.positions.index(head) + 1}"
+            fields = f"-{kind}-{'' if head is None else mention.positions.index(head) + 1}".rstrip(
+                "-"
+            )
             runs = _unbroken_runs(mention)
             for part, run in enumerate(runs, 1):
                 label = f"e{number}" + (f"[{part}/{len(runs)}]" if len(runs) > 1 else "")

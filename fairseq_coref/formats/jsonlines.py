@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from fairseq_coref.core.document import Document, Mention, Word, count_mentions
+from fairseq_coref.core.document import Document, Mention, Word, count_mentions, kind_of
 from fairseq_coref.core.omissions import Omissions
 from fairseq_coref.formats.corpus_file import NO_SPEAKER, CorpusFile, DocumentReaders, split_key
 
@@ -69,11 +69,11 @@ def read_row(file: CorpusFile, index: int, row: dict[str, Any]) -> Document:
     ):
         raise file.error(index, "'clusters' must be lists of [first word, last word] pairs.")
     entities: list[list[Mention]] = []
-    for cluster in clusters:
+    for cluster, kind in zip(clusters, _types(row, len(clusters)), strict=True):
         entities.append([])
         for start, end in (map(int, span) for span in cluster):
             if 0 <= start <= end < len(document.words):
-                entities[-1].append(Mention(start, end))
+                entities[-1].append(Mention(start, end, kind=kind))
             else:
                 file.reject_mention(
                     index,
@@ -81,6 +81,13 @@ def read_row(file: CorpusFile, index: int, row: dict[str, Any]) -> Document:
                     "(offsets count from 0, and the last is inclusive)",
                 )
     return file.annotate(document, entities, count_mentions(entities) < count_mentions(clusters))
+
+
+def _types(row: dict[str, Any], clusters: int) -> list[str | None]:
+    """A field of that name that does not run parallel to `clusters` is the user's own."""
+    types = row.get("types")
+    is_parallel = _is_table([types], str, type(None)) and len(row["types"]) == clusters
+    return row["types"] if is_parallel else [None] * clusters
 
 
 def _speakers(file: CorpusFile, index: int, row: dict[str, Any]) -> list[list[str | None]]:
@@ -106,7 +113,9 @@ def to_row(document: Document) -> dict[str, Any]:
             row = {key: value for key, value in row.items() if key not in _ABOUT_CLUSTERS}
     else:
         row = _new_row(document)
-    return row | {"clusters": [[[m.start, m.end] for m in entity] for entity in document.entities]}
+    row["clusters"] = [[[m.start, m.end] for m in entity] for entity in document.entities]
+    types = list(map(kind_of, document.entities))
+    return row | {"types": types} if any(types) else row
 
 
 def _new_row(document: Document) -> dict[str, Any]:

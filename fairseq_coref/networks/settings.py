@@ -19,10 +19,12 @@ class PointerSettings:
     max_mention_width: int = 60
     top_antecedents: int = 40  # candidates that reach the pair network
     dropout: float = 0.2
+    entity_types: tuple[str, ...] = ()
 
     @classmethod
     def from_stored(cls, stored: dict[str, Any]) -> "PointerSettings":
-        return replace(cls(**stored), schemes=tuple(stored["schemes"]))
+        types = tuple(stored.get("entity_types", ()))
+        return replace(cls(**stored), schemes=tuple(stored["schemes"]), entity_types=types)
 
 
 @dataclass(frozen=True)

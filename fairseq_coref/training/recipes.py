@@ -1,6 +1,8 @@
 """The `fairseq-train` command for each architecture, with defaults that suit the data."""
 
+import logging
 from argparse import Namespace
+from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +18,8 @@ from fairseq_coref.plugin.datasets.passages import PassageDataset
 from fairseq_coref.training.request import Request
 from fairseq_coref.training.schedule import Schedule, passed_on, plan_schedule
 
+logger = logging.getLogger(__name__)
+
 TEX2KOR_SENTENCES = 2
 
 _PLUGIN = Path(fairseq_coref.__file__).parent
@@ -23,6 +27,7 @@ _HEAD_RATE = 1e-3
 _ADAPTER_RATE = 5e-4
 _SMALL_ENCODER_RATE, _SMALL_ENCODER_SIZE = 2e-4, 384
 _SAVE_EVERY = 500
+_MAX_TYPES = 200
 
 
 class Plan(NamedTuple):
@@ -72,8 +77,21 @@ def pointer(request: Request, data: PreparedData, passed: Namespace) -> Recipe:
     batch = max(1, min(400 * len(dataset) // sum(dataset.sizes), samples // 50))
     schedule = plan_schedule(dataset, batch, request.epochs, passed)
     model_flags, encoder_rate = _encoder_choice(request)
+    model_flags |= _entity_types(dataset)
     rates = _two_rates(encoder_rate, schedule.updates)
     return {"arch": "pointer", **model_flags, **rates, "batch-size": batch}, schedule
+
+
+def _entity_types(dataset: PassageDataset) -> dict[str, str]:
+    mentions = (m for group in dataset.groups for chunk in group for m in chunk.mentions)
+    counts = Counter(mention.kind for mention in mentions if mention.kind)
+    commonest = [kind for kind, _ in counts.most_common(_MAX_TYPES)]
+    learned = sorted(kind for kind in commonest if "," not in kind and kind[0] != "-")
+    if left := counts.keys() - learned:
+        logger.warning(
+            "%d rare or oddly spelled type(s) are not learned, such as %r.", len(left), min(left)
+        )
+    return {"entity-types": ",".join(learned)} if len(learned) > 1 else {}
 
 
 def _chunks(data: PreparedData, passed: Namespace, default_words: int) -> PassageDataset:

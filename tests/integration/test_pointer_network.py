@@ -5,6 +5,7 @@ import torch
 from safetensors.torch import load_file
 
 from fairseq_coref.core.document import Document, Word
+from fairseq_coref.data.sampling import training_chunks
 from fairseq_coref.networks import devices
 from fairseq_coref.networks.pointer.folder import load_pointer, new_pointer, save_pointer
 from fairseq_coref.networks.pointer.predictor import PointerPredictor
@@ -79,6 +80,27 @@ def test_a_passage_with_no_entity_trains_the_finder(encoder):
     network, blank = fit(small_network(encoder), [STORY]), STORY.with_entities(())
     assert predicted(network, blank) == spans(STORY)
     assert predicted(fit(network, [blank], steps=30), blank) == []
+
+
+def test_types_are_learned_and_stored(encoder, tmp_path):
+    kinds = "woman", "man"
+    typed = [
+        [m._replace(kind=kind) for m in e] for e, kind in zip(STORY.entities, kinds, strict=True)
+    ]
+    save_pointer(
+        fit(small_network(encoder, entity_types=kinds), [STORY.with_entities(typed)]), tmp_path
+    )
+    entities = load_pointer(tmp_path).predict(STORY)
+    assert [{mention.kind for mention in entity} for entity in entities] == [{"woman"}, {"man"}]
+
+
+def test_an_anaphor_whose_antecedent_was_cut_off_is_not_taught_to_be_new(encoder):
+    story = document("Ana came home late . / Jon liked her a lot", "(1) _ _ _ _ (2) _ (1) _ _")
+    (_,), (second,) = training_chunks([story], 5)
+    network = small_network(encoder).eval()
+    words = network.encode(second)
+    assert network(second, words, True).links == 0
+    assert network(replace(second, cut_off=frozenset()), words, True).links > 0
 
 
 def test_distances_stop_at_what_training_saw(encoder):

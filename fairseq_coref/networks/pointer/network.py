@@ -5,12 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import accumulate, chain, pairwise
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from fairseq_coref.core.document import Document, Entity, Mention, reading_order
 from fairseq_coref.core.errors import InputError
+from fairseq_coref.data.sampling import Chunk
 from fairseq_coref.networks.encoder.inputs import WordFacts, word_facts
 from fairseq_coref.networks.encoder.pretrained import Pretrained
 from fairseq_coref.networks.encoder.reader import Reading
@@ -22,12 +24,22 @@ from fairseq_coref.networks.pointer.antecedent_scorer import (
     TrainingLoss,
     marginal_loss,
 )
+from fairseq_coref.networks.pointer.entity_types import TypeClassifier
 from fairseq_coref.networks.pointer.linker import BLOCK, Linker
 from fairseq_coref.networks.pointer.mention_finder import MentionFinder, choose_mentions
-from fairseq_coref.networks.pointer.mentions import MentionEncoder, joined_mentions
+from fairseq_coref.networks.pointer.mentions import MentionEncoder, Mentions, joined_mentions
 from fairseq_coref.networks.settings import PointerSettings
 
 _COARSE_WEIGHT = 0.3
+_TYPE_WEIGHT = 0.5
+
+Span = tuple[int, int]
+
+
+class _Gold(NamedTuple):
+    entity: int  # -1 for a span that is no mention
+    kind: str | None = None
+    is_cut_off: bool = False
 
 
 class PointerNetwork(nn.Module):
@@ -40,6 +52,7 @@ class PointerNetwork(nn.Module):
         self.finder = MentionFinder(settings)
         self.mentions = MentionEncoder(settings)
         self.scorer = AntecedentScorer(settings)
+        self.types = TypeClassifier(settings) if settings.entity_types else None
         self.register_buffer(
             "marks_singletons", torch.ones(len(settings.schemes), dtype=torch.bool)
         )
@@ -68,6 +81,12 @@ class PointerNetwork(nn.Module):
         self.marks_singletons = self.marks_singletons[rows]
         self.settings = replace(self.settings, schemes=schemes)
 
+    def adopt_types(self, types: tuple[str, ...]) -> None:
+        """Start anew on these, unless it knows them all."""
+        if not set(types) <= set(self.settings.entity_types):
+            self.settings = replace(self.settings, entity_types=types)
+            self.types = TypeClassifier(self.settings)
+
     def has_singletons(self, scheme: str | None) -> bool:
         return bool(self.marks_singletons[self.scheme_index(scheme)])
 
@@ -79,12 +98,13 @@ class PointerNetwork(nn.Module):
         self, document: Document, words: Tensor, given_mentions: bool = False
     ) -> TrainingLoss:
         """The summed losses on an annotated passage, from its `encode`d words."""
-        facts = word_facts([document], words.device)
-        entity_of = {
-            (mention.start, mention.end): number
-            for number, entity in enumerate(document.entities)
-            for mention in entity
-        }
+        return self.loss_together([document], words, given_mentions)
+
+    def loss_together(
+        self, documents: Sequence[Document], words: Tensor, given_mentions: bool
+    ) -> TrainingLoss:
+        """For passages of one scheme, whose `words` are end to end."""
+        facts, entity_of = word_facts(documents, words.device), _gold_spans(documents)
         if given_mentions:  # a passage with none must still give a gradient
             return TrainingLoss(0 * words.sum(), self._link_loss(words, facts, entity_of))
         blocks = self.finder(words, facts.sentence)
@@ -96,25 +116,29 @@ class PointerNetwork(nn.Module):
         )
         # The finder's likeliest mistakes are linked too, as they will be in prediction.
         wrong = logits.detach().masked_fill(is_gold, IMPOSSIBLE)
-        floor = self._mention_threshold(document.scheme) - 1
+        floor = self._mention_threshold(documents[0].scheme) - 1
         top = wrong.topk(min(len(wrong), len(entity_of) // 4))
         for start, end in spans[top.indices[top.values > floor]].tolist():
-            entity_of[start, end] = -1
+            entity_of[start, end] = _Gold(-1)
         return TrainingLoss(mention_loss, self._link_loss(words, facts, entity_of))
 
-    def _link_loss(
-        self, words: Tensor, facts: WordFacts, entity_of: dict[tuple[int, int], int]
-    ) -> Tensor:
+    def _link_loss(self, words: Tensor, facts: WordFacts, entity_of: dict[Span, _Gold]) -> Tensor:
         if not entity_of:
             return words.new_zeros(())
         ordered = sorted(entity_of, key=lambda span: (span[0], -span[1]))
         mentions = self.mentions(words, facts, facts.form.new_tensor(ordered))
         index = mentions.index
-        entity = index.new_tensor([entity_of[span] for span in ordered])
+        gold = [entity_of[span] for span in ordered]
+        entity = index.new_tensor([own.entity for own in gold])
         scores = self.scorer(mentions, mentions)
         corefer = (entity[:, None] == entity) & (entity >= 0) & (index[:, None] > index)
-        fine = marginal_loss(scores.fine, corefer.gather(1, scores.best))
-        return fine + _COARSE_WEIGHT * marginal_loss(scores.coarse, corefer)
+        # Calling it new would teach that a text's first pronoun has no antecedent.
+        taught = index.new_tensor([not own.is_cut_off for own in gold]).bool()
+        loss = marginal_loss(scores.fine[taught], corefer.gather(1, scores.best)[taught])
+        loss = loss + _COARSE_WEIGHT * marginal_loss(scores.coarse[taught], corefer[taught])
+        if self.types:
+            loss = loss + _TYPE_WEIGHT * self.types.loss(mentions.vectors, [g.kind for g in gold])
+        return loss
 
     def score_across(self, later: Sequence[Document], earlier: Sequence[Document]) -> Tensor:
         """The antecedent score alone, for the one mention of each of two texts."""
@@ -152,7 +176,13 @@ class PointerNetwork(nn.Module):
             found = [mention.shifted(offset) for d, offset in placed for mention in d.mentions]
         else:
             found = self._find(words, facts, self._mention_threshold(scheme))
-        linker = self._link(words, facts, found)
+        linker = Linker([])
+        if found:
+            mentions = self.mentions(words, facts, facts.form.new_tensor([m[:2] for m in found]))
+            linker = self._link(mentions)
+            if self.types:
+                kinds = self.types.predict(mentions.vectors)
+                found = [m._replace(kind=kind) for m, kind in zip(found, kinds, strict=True)]
         firsts = [
             bisect_left(found, offset, key=lambda mention: mention.start) for offset in offsets
         ]
@@ -170,15 +200,11 @@ class PointerNetwork(nn.Module):
         chosen = choose_mentions(spans, logits)
         return sorted((Mention(start, end) for start, end in chosen), key=reading_order)
 
-    def _link(self, words: Tensor, facts: WordFacts, found: Sequence[Mention]) -> Linker:
-        if not found:
-            return Linker([])
-        forms = facts.form.tolist()
-        spans = facts.form.new_tensor([(mention.start, mention.end) for mention in found])
-        linker = Linker([tuple(forms[mention.start : mention.end + 1]) for mention in found])
-        mentions = self.mentions(words, facts, spans)
-        for first in range(0, len(found), BLOCK):
-            block = range(first, min(first + BLOCK, len(found)))
+    def _link(self, mentions: Mentions) -> Linker:
+        forms, spans = mentions.facts.form.tolist(), mentions.spans
+        linker = Linker([tuple(forms[start : end + 1]) for start, end in spans.tolist()])
+        for first in range(0, len(spans), BLOCK):
+            block = range(first, min(first + BLOCK, len(spans)))
             own, pool = spans.new_tensor(block), spans.new_tensor(linker.candidates(block))
             scores = self.scorer(mentions[own], mentions[pool])
             probabilities = nn.functional.pad(scores.fine, (1, 0)).softmax(1).tolist()
@@ -187,6 +213,18 @@ class PointerNetwork(nn.Module):
             ):
                 linker.link(antecedents, old, new)
         return linker
+
+
+def _gold_spans(documents: Sequence[Document]) -> dict[Span, _Gold]:
+    spans, offset = dict[Span, _Gold](), 0
+    for document in documents:
+        cut_off = document.cut_off if isinstance(document, Chunk) else ()
+        for entity in document.entities:
+            number = len(spans)
+            for m in entity:
+                spans[m.start + offset, m.end + offset] = _Gold(number, m.kind, m[:2] in cut_off)
+        offset += len(document.words)
+    return spans
 
 
 def _annotated(

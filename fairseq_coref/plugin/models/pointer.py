@@ -1,5 +1,6 @@
 """The pointer network as a fairseq model."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, groupby
@@ -11,6 +12,7 @@ from fairseq.dataclass import FairseqDataclass
 from fairseq.models import register_model
 from torch import Tensor
 
+from fairseq_coref.core.batches import in_batches
 from fairseq_coref.core.document import Document, Entity, marks_singletons
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.windows import even_chunks, passages
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
     from fairseq_coref.networks.encoder.reader import Reading
     from fairseq_coref.networks.pointer.network import PointerNetwork
 
+_WORDS_TOGETHER = 400
 _SIZES = ("max_mention_width", "word_size", "hidden_size", "top_antecedents")
 
 
@@ -57,6 +60,11 @@ class PointerConfig(FairseqDataclass):
     dropout: float = field(
         default=PointerSettings.dropout, metadata={"help": "outside the encoder"}
     )
+    entity_types: str = field(default="", metadata={"help": "to learn, with commas between"})
+    linked_only: str = field(
+        default="",
+        metadata={"help": "schemes whose singletons teach the finder, and are no output"},
+    )
     short_share: float = field(
         default=0.0, metadata={"help": "of passages, which are read a sentence at a time"}
     )
@@ -68,7 +76,7 @@ class PointerModel(DocumentModel):
 
     def __init__(self, network: "PointerNetwork", cfg: PointerConfig, task: Any) -> None:
         super().__init__(network, cfg.chunk_words, task)
-        self._short_share = cfg.short_share
+        self._short_share, self._linked_only = cfg.short_share, cfg.linked_only.split(",")
         self._validated: dict[int, Tensor] = {}
         mark_as_encoder(network.encoder.transformer)
 
@@ -84,12 +92,14 @@ class PointerModel(DocumentModel):
             raise InputError("--word-size and --hidden-size must be even.")
         if not 0 <= cfg.short_share <= 1:
             raise InputError("--short-share must be from 0 to 1.")
+        types = tuple(filter(None, cfg.entity_types.split(",")))
         if task.model_settings and not (cfg.init_model and has_own_encoder(Path(cfg.init_model))):
             # A checkpoint must not depend on a starting model that has since moved or changed.
             network = new_pointer(PointerSettings.from_stored(task.model_settings))
         elif cfg.init_model:
             network = load_pointer(Path(cfg.init_model))
             network.adopt_schemes(task.schemes)
+            network.adopt_types(types)
         else:
             settings = PointerSettings(
                 encoder=cfg.encoder,
@@ -98,13 +108,17 @@ class PointerModel(DocumentModel):
                 frozen_layers=cfg.frozen_layers,
                 schemes=task.schemes,
                 dropout=cfg.dropout,
+                entity_types=types,
                 **sizes,
             )
             network = new_pointer(settings)
         return cls(network, cfg, task)
 
     def upgrade_state_dict_named(self, state: dict[str, Tensor], name: str) -> None:
-        """A pretrained checkpoint has one scheme, from which each of the data's starts."""
+        """A pretrained checkpoint has no types, and one scheme from which each of ours starts."""
+        for key, tensor in self.state_dict().items():
+            if key.startswith("network.types."):
+                state.setdefault(key, tensor)
         for key in "network.marks_singletons", "network.encoder.schemes.weight":
             if len(state.get(key, ())) == 1:
                 state[key] = state[key].repeat_interleave(len(self.network.settings.schemes), 0)
@@ -118,30 +132,44 @@ class PointerModel(DocumentModel):
     def prepare_to_train(self, subset: Subset) -> None:
         for index, scheme in enumerate(self.network.settings.schemes):
             own = (document for document in subset.originals if document.scheme == scheme)
-            self.network.marks_singletons[index] = marks_singletons(own)
+            self.network.marks_singletons[index] = (
+                scheme not in self._linked_only and marks_singletons(own)
+            )
         self.network.encoder.remember_frozen_layers()
         super().prepare_to_train(subset)
 
-    def encode_chunks(self, batch: Sequence[Document]) -> Iterator[tuple[Document, Tensor]]:
-        return self._encode_shared(batch) if self.training else self._encode_whole(batch)
+    def forward(self, batch: Sequence[Document]) -> tuple[Tensor, Tensor]:
+        if not self.training:
+            return super().forward(batch)
+        losses = [
+            torch.stack(self.network.loss_together(chunks, words, self.given_mentions))
+            for chunks, words in self._encode_shared(batch)
+        ]
+        mentions, links = torch.stack(losses).sum(0)
+        return mentions, links
 
-    def _encode_shared(self, chunks: Sequence[Document]) -> Iterator[tuple[Document, Tensor]]:
-        for _, same_text in groupby(chunks, key=lambda chunk: chunk.sentences):
-            group = list(same_text)
-            readings = self._read(group[0])
+    def _encode_shared(self, chunks: Sequence[Document]) -> Iterator[tuple[list[Document], Tensor]]:
+        """A text is read once for all its schemes, and short texts go on together."""
+        groups = [list(same) for _, same in groupby(chunks, key=lambda chunk: chunk.sentences)]
+        by_scheme = defaultdict(list)
+        for group, readings in zip(groups, self._read([own[0] for own in groups]), strict=True):
             for chunk in group:
                 if not self.network.has_singletons(chunk.scheme):
-                    chunk = _with_singletons_of(group, chunk)
-                yield chunk, self.network.encode(chunk, readings)
+                    chunk = _with_mentions_of(group, chunk)
+                by_scheme[chunk.scheme].append((chunk, readings))
+        for alike in by_scheme.values():
+            for batch in in_batches(alike, lambda own: len(own[0].words), _WORDS_TOGETHER):
+                together, read = zip(*batch, strict=True)
+                yield list(together), self.network.encode(together[0], chain(*read))
 
-    def _read(self, chunk: Document) -> list["Reading"]:
+    def _read(self, chunks: Sequence[Document]) -> list[list["Reading"]]:
         """Very short texts look different to an encoder, and corpora hold none."""
+        read_many = self.network.encoder.read_many
         if not self._short_share or torch.rand(()) >= self._short_share:
-            return list(self.network.encoder.read(chunk))
-        sentences = [Document(chunk.name, (sentence,)) for sentence in chunk.sentences]
-        return list(chain(*self.network.encoder.read_many(sentences)))
+            return list(map(list, read_many(chunks)))
+        return [list(chain(*read_many([Document("", (s,)) for s in c.sentences]))) for c in chunks]
 
-    def _encode_whole(self, documents: Sequence[Document]) -> Iterator[tuple[Document, Tensor]]:
+    def encode_chunks(self, documents: Sequence[Document]) -> Iterator[tuple[Document, Tensor]]:
         """In validation, a document is encoded once, for its loss and for `predict` after it."""
         self._validated = {id(document): self.network.encode(document) for document in documents}
         for document in documents:
@@ -159,11 +187,13 @@ class PointerModel(DocumentModel):
         return passage.with_entities(entities).without_singletons().entities
 
 
-def _with_singletons_of(same_text: Sequence[Document], chunk: Document) -> Document:
-    """Add the mentions that other schemes mark, as singletons.
+def _with_mentions_of(same_text: Sequence[Document], chunk: Document) -> Document:
+    """Add the mentions that other schemes mark, as singletons, and the types that they give.
 
     Whether a phrase is mentioned again is for linking to tell. The finder cannot see that far.
     """
     marked = {mention.span for mention in chunk.mentions}
     others = {m.span: m for other in same_text for m in other.mentions if m.span not in marked}
-    return chunk.with_entities([*chunk.entities, *([mention] for mention in others.values())])
+    kinds = {m.span: m.kind for other in same_text for m in other.mentions if m.kind}
+    own = ([m._replace(kind=m.kind or kinds.get(m.span)) for m in e] for e in chunk.entities)
+    return chunk.with_entities([*own, *([mention] for mention in others.values())])

@@ -149,8 +149,8 @@ def test_entity_ids_and_parts_belong_to_their_document(read):
 def test_conllu_holds_zeros_gaps_and_heads(read, tmp_path):
     (rich,) = read(RICH_CONLLU)
     expected = (
-        (Mention(0, 5, (2,), head=0), Mention(6, 6, head=6)),
-        (Mention(4, 5, head=5), Mention(8, 8, head=8)),
+        (Mention(0, 5, (2,), head=0, kind="thing"), Mention(6, 6, head=6, kind="thing")),
+        (Mention(4, 5, head=5, kind="place"), Mention(8, 8, head=8, kind="place")),
     )
     assert rich.entities == expected
     assert [word.speaker for word in rich.words] == ["Ana"] * 6 + [None] * 3
@@ -182,7 +182,7 @@ def test_a_prediction_changes_only_entities_and_takes_heads_from_the_tree(read, 
 
 def test_joined_conllu_files_do_not_share_entity_ids(read, tmp_path):
     both = read(RICH_CONLLU) + read(RICH_CONLLU.replace("rich", "other"))
-    assert "(e4--1)" in written(both, tmp_path, "conllu")
+    assert "(e4-place-1)" in written(both, tmp_path, "conllu")
 
 
 def test_mentions_that_brackets_would_garble_are_counted(read, tmp_path, caplog):

@@ -1,6 +1,6 @@
 """How often links are right, by their confidence.
 
-python examples/confidence.py KEY PREDICTED.jsonl
+python examples/english/confidence.py KEY PREDICTED.jsonl
 
 A link is right if its mention and an earlier one of its entity, the nearest that the key has, are
 in one entity of the key. A link from a span that the key lacks is wrong.

@@ -1,0 +1,61 @@
+"""Write the written corpus and LitBank as the English models train on them.
+
+python examples/english/corpora.py CORPORA OUT
+"""
+
+import gzip
+import json
+import random
+import sys
+from collections import Counter
+from pathlib import Path
+
+from fairseq_coref.data.augment.swapping import Swapper
+from fairseq_coref.formats import write_corpus
+from fairseq_coref.formats.brackets import read_bracketed
+from fairseq_coref.text.raw import TextSplitter
+
+WRITTEN = Path(__file__).parents[2] / "corpus/english"
+SWAPS = (True, False, True)  # whether each copy also exchanges genders
+GUM_TYPES = {"PER": "person", "ORG": "organization", "VEH": "object"}
+GUM_TYPES |= dict.fromkeys(("FAC", "GPE", "LOC"), "place")
+
+
+def written(part: str) -> list:
+    return [
+        text for path in sorted((WRITTEN / part).glob("*.txt")) for text in read_bracketed(path)
+    ]
+
+
+def write_written(out: Path) -> None:
+    splitter, texts, draw = TextSplitter(), written("train"), random.Random(1)
+    swapper, copies = Swapper(texts), {text.text: text for text in texts}
+    for number, genders in enumerate(SWAPS, 1):
+        for text in texts:
+            copy = swapper.swapped(text, genders, draw)
+            copies.setdefault(copy.text, copy._replace(name=f"{text.name}/{number}"))
+    write_corpus([t.to_document(splitter) for t in copies.values()], out / "written-train.jsonl")
+    dev = [text.to_document(splitter).without_singletons() for text in written("dev")]
+    write_corpus(dev, out / "written-dev.jsonl")
+
+    second = {text.name: text.to_document(splitter) for text in written("second")}
+    first = [text.to_document(splitter) for text in texts if text.name in second]
+    write_corpus(first, out / "first-labels.jsonl")
+    write_corpus(list(second.values()), out / "second-labels.jsonl")
+
+
+def write_litbank(source: Path, out: Path) -> None:
+    """With GUM's names for its types."""
+    with gzip.open(source, "rt", encoding="utf-8") as lines, out.open("w") as file:
+        for row in map(json.loads, lines):
+            kinds = {(start, end): GUM_TYPES[kind] for start, end, kind, _ in row["mention_types"]}
+            votes = (Counter(kinds.get(tuple(span)) for span in own) for own in row["clusters"])
+            kept = {name: row[name] for name in ("doc_key", "sentences", "clusters")}
+            print(json.dumps(kept | {"types": [v.most_common(1)[0][0] for v in votes]}), file=file)
+
+
+if __name__ == "__main__":
+    corpora, folder = map(Path, sys.argv[1:])
+    write_written(folder)
+    for part in "train", "dev":
+        write_litbank(corpora / f"litbank-quotes/{part}.jsonl.gz", folder / f"litbank-{part}.jsonl")
