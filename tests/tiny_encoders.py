@@ -31,17 +31,17 @@ def _tokenizer(family):
     )
 
 
-def make_encoder(family, folder):
+def make_encoder(family, folder, width=32, layers=2, positions=130):
     torch.manual_seed(0)
     tokenizer = _tokenizer(family)
     config = transformers.AutoConfig.for_model(
         family,
         vocab_size=len(tokenizer),
-        hidden_size=32,
-        intermediate_size=64,
-        num_hidden_layers=2,
-        num_attention_heads=2,
-        max_position_embeddings=130,
+        hidden_size=width,
+        intermediate_size=2 * width,
+        num_hidden_layers=layers,
+        num_attention_heads=max(2, width // 64),
+        max_position_embeddings=positions,
         **dict.fromkeys(("bos_token_id", "cls_token_id"), 0),
         **dict.fromkeys(("eos_token_id", "sep_token_id"), 2),
         pad_token_id=1,

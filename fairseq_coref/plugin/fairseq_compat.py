@@ -6,6 +6,8 @@ import shutil
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -28,11 +30,11 @@ def apply() -> None:
     PathManager.copy = staticmethod(_copy_whole)
     # fairseq's commands have no notion of a user's mistake, and would print a traceback.
     sys.excepthook = _without_traceback_for_mistakes(sys.excepthook)
-    distributed.call_main = _aware_of_torchrun(distributed.call_main)
+    distributed.call_main = _for_several_processes(distributed.call_main)
 
 
-def _aware_of_torchrun(call_main: Any) -> Any:
-    """Without a GPU, fairseq divides by zero, or lets each process train alone."""
+def _for_several_processes(call_main: Any) -> Any:
+    """Under torchrun with no GPU, fairseq divides by zero, or lets each process train alone."""
 
     def call(cfg: Any, main: Any, **options: Any) -> None:
         parallel = cfg.distributed_training
@@ -43,14 +45,32 @@ def _aware_of_torchrun(call_main: Any) -> Any:
             parallel.device_id = int(os.environ["LOCAL_RANK"])
             if cfg.common.cpu or not torch.cuda.is_available():
                 parallel.distributed_backend = "gloo"
-            # torch's own wrapper needs a GPU here, and a gradient for every weight at every step.
-            if parallel.ddp_backend == "pytorch_ddp":
+        if parallel.distributed_world_size > 1:
+            # torch's own wrapper needs a GPU, and a gradient for every weight at every step.
+            if parallel.ddp_backend in ("pytorch_ddp", "c10d"):
                 parallel.ddp_backend = "legacy_ddp"
             # The safe loader refuses a checkpoint that is sent from one process to the rest.
             cfg.checkpoint.load_checkpoint_on_all_dp_ranks = True
-        call_main(cfg, main, **options)
+        call_main(cfg, partial(_registered, main), **options)
 
     return call
+
+
+def _registered(main: Any, *arguments: Any, **options: Any) -> None:
+    """A spawned process has imported the package already, so fairseq skips the plugin."""
+    import_module(__package__).register()
+    main(*arguments, **options)
+
+
+def check_precision(config: Any, has_own_precision: bool) -> None:
+    """--bf16 sends fairseq to a TPU. --fp16 casts every weight, and merges them into one group."""
+    if has_own_precision and (config.fp16 or config.bf16):
+        raise InputError(
+            f"--{'fp16' if config.fp16 else 'bf16'} does not work with this model. Leave it out: "
+            "it uses bfloat16 wherever the hardware has it, unless you give --full-precision."
+        )
+    if config.bf16:
+        raise InputError("--bf16 means a TPU to fairseq. On a GPU, use --fp16.")
 
 
 def is_one_of_torchrun() -> bool:

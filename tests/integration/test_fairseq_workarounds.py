@@ -1,3 +1,4 @@
+import pickle
 import shutil
 import sys
 from argparse import Namespace
@@ -7,13 +8,19 @@ import pytest
 import torch
 from fairseq import checkpoint_utils
 from fairseq.data import encoders
+from fairseq.dataclass.configs import FairseqConfig
 from fairseq.file_io import PathManager
+from omegaconf import OmegaConf
 
-import fairseq_coref.tasks.register  # noqa: F401
+from fairseq_coref import plugin
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.plugin import fairseq_compat
 from fairseq_coref.plugin.datasets.passages import PassageDataset
 from tests.documents import document
+from tests.places import STORED
+from tests.stock_fairseq import fairseq
+
+plugin.register()
 
 
 def test_checkpoints_with_a_namespace_load_safely(tmp_path):
@@ -81,3 +88,27 @@ def test_fairseq_builds_the_tokenizer_and_bpe(tmp_path):
     )
     assert bpe.encode("abc d") == "ab@@ c d"
     assert bpe.decode("ab@@ c d") == "abc d"
+
+
+def test_processes_that_fairseq_spawns_get_what_torchrun_gets():
+    cfg, called = OmegaConf.structured(FairseqConfig()), []
+    cfg.distributed_training.distributed_world_size = 2
+    fairseq_compat._for_several_processes(lambda _, main: called.append(main))(cfg, print)
+    assert cfg.distributed_training.ddp_backend == "legacy_ddp"
+    assert cfg.checkpoint.load_checkpoint_on_all_dp_ranks
+    assert pickle.loads(pickle.dumps(called[0])).args == (print,)
+
+
+@pytest.mark.parametrize(
+    ("flags", "advice"),
+    [
+        ("--arch pointer --encoder encoder --fp16", "--full-precision"),
+        ("--arch tex2kor --bf16", "use --fp16"),
+    ],
+)
+def test_a_precision_that_cannot_work_is_refused(flags, advice, monkeypatch, tmp_path):
+    monkeypatch.chdir(STORED / "1")
+    flags = [*flags.split(), "--batch-size", 1, "--save-dir", tmp_path]
+    error = fairseq("train", "data", *flags, status=1).stderr
+    assert advice in error
+    assert "Traceback" not in error

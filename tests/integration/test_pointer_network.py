@@ -132,6 +132,13 @@ def test_frozen_layers_in_8_bits_give_nearly_the_same_vectors_with_or_without_pa
     assert torch.cosine_similarity(words(), expected).min() > 0.99
 
 
+def test_frozen_layers_follow_a_model_that_leaves_the_cpu_after_its_data_is_loaded(encoder):
+    network = small_network(encoder, frozen_layers=1)
+    network.encoder.remember_frozen_layers()
+    layer = network.to("meta").encoder.transformer.encoder.layer[0]
+    assert layer(torch.empty(1, 5, 32, device="meta"), None).is_meta
+
+
 def test_it_learns_in_mixed_precision_too(encoder, monkeypatch):
     monkeypatch.setattr(devices, "has_bf16", lambda device: True)
     network, kinds = small_network(encoder), set()

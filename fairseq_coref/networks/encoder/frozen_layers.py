@@ -1,7 +1,7 @@
 """Spend little on the layers of an encoder that do not learn."""
 
 from collections.abc import Callable, Hashable
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import torch
@@ -24,26 +24,37 @@ class FrozenMemory:
         self.key: Hashable = None
         self._outputs: dict[Hashable, Tensor] = {}
         self._room = _MEMORY_BYTES
-        layers = layers_of(transformer)[:frozen_layers]
-        forwards = [layer.forward for layer in layers]
-        config = transformer.config.to_dict() | {"num_hidden_layers": frozen_layers}
-        if not exact and transformer.device.type == "cpu" and has_int8() and is_supported(config):
-            fast = FastEncoder(config, transformer.state_dict())
-            forwards = [partial(_in_8_bits, layer) for layer in fast.layers]
-        for layer, forward in zip(layers, forwards, strict=True):
-            layer.forward = partial(self._run, forward, layer is layers[-1])
+        self._transformer, self._depth, self._exact = transformer, frozen_layers, exact
+        for number, layer in enumerate(layers_of(transformer)[:frozen_layers]):
+            layer.forward = partial(self._run, layer.forward, number)
 
-    def _run(self, forward: Callable[..., Any], is_last: bool, *args: Any, **kwargs: Any) -> Any:
+    @cached_property
+    def _in_8_bits(self) -> list[Callable[..., Tensor]]:
+        """Decided at the first step. With several processes, a model reaches its GPU only then."""
+        transformer = self._transformer
+        config = transformer.config.to_dict() | {"num_hidden_layers": self._depth}
+        if (
+            self._exact
+            or transformer.device.type != "cpu"
+            or not (has_int8() and is_supported(config))
+        ):
+            return []
+        with torch.no_grad(), torch.autocast("cpu", enabled=False):
+            layers = FastEncoder(config, transformer.state_dict()).layers
+        return [partial(_as_transformers_calls, layer) for layer in layers]
+
+    def _run(self, forward: Callable[..., Any], number: int, *args: Any, **kwargs: Any) -> Any:
         if self.key in self._outputs:
             return self._outputs[self.key]
-        output = forward(*args, **kwargs)
+        output = (self._in_8_bits[number] if self._in_8_bits else forward)(*args, **kwargs)
+        is_last = number == self._depth - 1
         if is_last and self.key and isinstance(output, Tensor) and output.nbytes <= self._room:
             self._outputs[self.key] = output
             self._room -= output.nbytes
         return output
 
 
-def _in_8_bits(
+def _as_transformers_calls(
     layer: Callable[..., Tensor], states: Tensor, attention_mask: Tensor | None, *_: Any, **__: Any
 ) -> Tensor:
     """Is called like a layer of transformers, whose mask is either added or says what to keep."""

@@ -19,6 +19,8 @@ logger = logging.getLogger(__name__)
 
 
 class DocumentModel(BaseFairseqModel):
+    has_own_precision = True
+
     def __init__(self, network: Any, chunk_words: int, task: Any) -> None:
         super().__init__()
         if min(chunk_words, network.settings.max_mention_width) < 1:

@@ -1,11 +1,22 @@
 """What both tasks keep in a checkpoint, so that it can rebuild its model alone."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import Any
 
+from fairseq.dataclass import FairseqDataclass
 from fairseq.tasks import FairseqTask
+from omegaconf import II
 
 from fairseq_coref.core import versions
+from fairseq_coref.plugin.fairseq_compat import check_precision
+
+
+@dataclass
+class SharedConfig(FairseqDataclass):
+    full_precision: bool = field(default=False, metadata={"help": "compute in float32 alone"})
+    fp16: bool = II("common.fp16")
+    bf16: bool = II("common.bf16")
 
 
 class RecordingTask(FairseqTask):
@@ -32,6 +43,7 @@ class RecordingTask(FairseqTask):
     def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
         model = super().build_model(cfg, from_checkpoint)
         self.model_settings = getattr(model, "settings", None)
+        check_precision(self.cfg, getattr(model, "has_own_precision", False))
         return model
 
     def has_sharded_data(self, split: str) -> bool:

@@ -7,7 +7,6 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from fairseq.dataclass import FairseqDataclass
 from fairseq.sequence_generator import SequenceGenerator
 from fairseq.tasks import register_task
 from omegaconf import II
@@ -21,14 +20,14 @@ from fairseq_coref.plugin.datasets.dictionaries import SourceDictionary, TagDict
 from fairseq_coref.plugin.datasets.passages import PassageDataset, WindowDataset
 from fairseq_coref.plugin.models.document_model import DocumentModel
 from fairseq_coref.plugin.models.generator import DocumentGenerator
-from fairseq_coref.plugin.tasks.base import RecordingTask
+from fairseq_coref.plugin.tasks.base import RecordingTask, SharedConfig
 from fairseq_coref.plugin.tex2kor.constrained import ConstrainedGenerator
 from fairseq_coref.plugin.tex2kor.network import check_window_lengths
 from fairseq_coref.scoring.by_scheme import score_by_scheme
 
 
 @dataclass
-class CorefConfig(FairseqDataclass):
+class CorefConfig(SharedConfig):
     data: str = field(default="", metadata={"help": "folder made by fairseq-coref prepare"})
     free_decoding: bool = field(
         default=False, metadata={"help": "tex2kor: decode with no constraints, as in the paper"}
@@ -38,7 +37,6 @@ class CorefConfig(FairseqDataclass):
         metadata={"help": "only link the data's own mentions, in training too"},
     )
     scheme: str = field(default="", metadata={"help": "pointer: annotation rules to predict by"})
-    full_precision: bool = field(default=False, metadata={"help": "compute in float32 alone"})
     as_given: bool = field(default=False, metadata={"help": "do not sample small corpora up"})
     train_subset: str = II("dataset.train_subset")
     valid_subset: str = II("dataset.valid_subset")

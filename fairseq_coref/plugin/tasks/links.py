@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from fairseq.dataclass import FairseqDataclass
 from fairseq.tasks import register_task
 from omegaconf import II
 
@@ -14,20 +13,19 @@ from fairseq_coref.data.wikipedia.sampling import PairSampler
 from fairseq_coref.plugin.criterions.pairs import PairCriterion
 from fairseq_coref.plugin.datasets.link_pairs import LinkPairDataset
 from fairseq_coref.plugin.models.document_model import DocumentModel
-from fairseq_coref.plugin.tasks.base import RecordingTask
+from fairseq_coref.plugin.tasks.base import RecordingTask, SharedConfig
 
 _SAMPLED_SENTENCES = 100_000
 
 
 @dataclass
-class LinksConfig(FairseqDataclass):
+class LinksConfig(SharedConfig):
     data: str = field(default="", metadata={"help": "folder made by fairseq-coref links"})
     epoch_pairs: int = field(default=100_000, metadata={"help": "pairs drawn for an epoch"})
     valid_pairs: int = field(default=2000, metadata={"help": "pairs of unseen entities to score"})
     same_category: bool = field(
         default=False, metadata={"help": "train on positives from articles that share a category"}
     )
-    full_precision: bool = field(default=False, metadata={"help": "never use bfloat16"})
     seed: int = II("common.seed")
 
 

@@ -163,6 +163,10 @@ class Tex2korNetwork(FairseqEncoderDecoderModel):
     def pretrained(self) -> "WordEncoder | None":
         return self.encoder.windows.words if isinstance(self.encoder, PretrainedEncoder) else None
 
+    @property
+    def has_own_precision(self) -> bool:
+        return self.pretrained is not None
+
     def set_precision(self, full: bool) -> "Tex2korNetwork":
         if self.pretrained:
             self.pretrained.mixed_precision = not full
