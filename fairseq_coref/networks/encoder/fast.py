@@ -1,6 +1,6 @@
 """BERT, RoBERTa and XLM-R in 8 bits, for prediction on a CPU."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from types import SimpleNamespace
 from typing import Any
 
@@ -43,7 +43,7 @@ class FastEncoder(nn.Module):
         self.layers = []
         for number in range(config["num_hidden_layers"]):
             self.layers.append(_Layer(weights, f"encoder.layer.{number}", self.config))
-            sample = self.layers[-1](sample, None)
+            sample = self.layers[-1](sample, [length])
 
     def get_input_embeddings(self) -> Callable[[Tensor], Tensor]:
         return self._look_up
@@ -56,9 +56,9 @@ class FastEncoder(nn.Module):
 
     def forward(self, inputs_embeds: Tensor, attention_mask: Tensor, **_: Any) -> Any:
         states = [self._embed(inputs_embeds)]
-        mask = None if attention_mask.all() else attention_mask.log()[:, None, None]
+        lengths = attention_mask.sum(1).tolist()
         for layer in self.layers:
-            states.append(layer(states[-1], mask))
+            states.append(layer(states[-1], lengths))
         return SimpleNamespace(hidden_states=states)
 
 
@@ -77,23 +77,26 @@ class _Layer:
         self._first_norm = _layer_norm(weights, f"{name}.attention.output", config)
         self._second_norm = _layer_norm(weights, f"{name}.output", config)
 
-    def __call__(self, states: Tensor, mask: Tensor | None) -> Tensor:
-        """[segments, subwords, size]"""
+    def __call__(self, states: Tensor, lengths: Sequence[int]) -> Tensor:
+        """[segments, subwords, size]. Each segment's padding lies past its length."""
         rows = states.flatten(0, 1)
         projected = self._project(rows).view(*states.shape[:2], 3, self._heads, -1)
-        attended = self._attend(projected.permute(2, 0, 3, 1, 4), mask).transpose(1, 2)
-        rows = self._first_norm(self._gather(attended.reshape_as(rows).float()).add_(rows))
+        attended = torch.zeros_like(states).view(*states.shape[:2], self._heads, -1)
+        # Padding would change the order of sums, and rounding to 8 bits would magnify that.
+        for number, length in enumerate(lengths):
+            parts = projected[number : number + 1, :length].permute(2, 0, 3, 1, 4)
+            attended[number, :length] = self._attend(parts)[0].transpose(0, 1)
+        rows = self._first_norm(self._gather(attended.view_as(rows)).add_(rows))
         wide = torch.ops.aten.gelu_(self._widen(rows))
         return self._second_norm(self._narrow(wide).add_(rows)).view_as(states)
 
-    def _attend(self, parts: Tensor, mask: Tensor | None) -> Tensor:
-        """`parts` are queries, keys and values: [3, segments, heads, subwords, size of a head]."""
+    def _attend(self, parts: Tensor) -> Tensor:
+        """`parts` are queries, keys and values: [3, 1, heads, subwords, size of a head]."""
         if not self._in_bf16:
             query, key, value = parts
-            return nn.functional.scaled_dot_product_attention(query, key, value, mask, scale=1)
+            return nn.functional.scaled_dot_product_attention(query, key, value, scale=1)
         query, key, value = parts.to(torch.bfloat16, memory_format=torch.contiguous_format)
-        logits = query @ key.mT
-        return (logits if mask is None else logits.add_(mask)).softmax(-1) @ value
+        return (query @ key.mT).softmax(-1) @ value
 
 
 def _layer_norm(weights: Weights, name: str, config: Any) -> Callable[[Tensor], Tensor]:

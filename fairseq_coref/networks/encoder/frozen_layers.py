@@ -58,7 +58,9 @@ def _as_transformers_calls(
     layer: Callable[..., Tensor], states: Tensor, attention_mask: Tensor | None, *_: Any, **__: Any
 ) -> Tensor:
     """Is called like a layer of transformers, whose mask is either added or says what to keep."""
-    if attention_mask is not None and attention_mask.dtype == torch.bool:
-        attention_mask = attention_mask.log()
+    lengths = [states.shape[1]] * len(states)
+    if attention_mask is not None:
+        kept = attention_mask if attention_mask.dtype == torch.bool else attention_mask == 0
+        lengths = kept[:, 0, 0].sum(-1).tolist()
     with torch.autocast("cpu", enabled=False):
-        return layer(states.float(), attention_mask)
+        return layer(states.float(), lengths)

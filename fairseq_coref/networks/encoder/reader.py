@@ -104,8 +104,11 @@ class EncoderReader(nn.Module):
             ).hidden_states[-len(self.layer_weights) :]
         shares = (5 * self.layer_weights).softmax(0)  # quick to move in a short run
         size = layers[0].shape[-1:]
-        normed = torch.stack([nn.functional.layer_norm(layer.float(), size) for layer in layers])
-        return nn.functional.layer_norm(torch.tensordot(shares, normed, 1), size)
+        normed = (nn.functional.layer_norm(layer.float(), size) for layer in layers)
+        mixed = next(normed) * shares[0]
+        for layer, share in zip(normed, shares[1:], strict=True):
+            mixed = mixed + layer * share
+        return nn.functional.layer_norm(mixed, size)
 
 
 def _batches(segments: Iterable[Segment], subwords: int) -> Iterator[list[Segment]]:
