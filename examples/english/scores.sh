@@ -15,6 +15,9 @@ measure() {  # key, scheme, output, flags for score
 measure "$corpora/gum/dev.conllu.gz" gum gum
 python "$here/entity_types.py" "$corpora/gum/dev.conllu.gz" "$out/gum.jsonl"
 python "$here/confidence.py" "$corpora/gum/dev.conllu.gz" "$out/gum.jsonl"
+python "$here/raw_text.py" "$corpora/gum/dev.conllu.gz" > "$out/texts.jsonl"
+fairseq-coref resolve "$out/texts.jsonl" --model "$model" --scheme gum --singletons --out "$out/raw.jsonl"
+fairseq-coref score "$corpora/gum/dev.conllu.gz" "$out/raw.jsonl" --by-characters
 measure "$out/litbank-dev.jsonl" litbank litbank
 python "$here/entity_types.py" "$out/litbank-dev.jsonl" "$out/litbank.jsonl"
 measure "$out/written-dev.jsonl" ontonotes written --no-singletons

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from fairseq_coref.cli.options import CORPUS_HELP, add_reading, reader, whole_number
+from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.terminal import printable
-from fairseq_coref.scoring.settings import MATCHES, Settings
+from fairseq_coref.scoring.settings import MATCHES, SHARED_TASK, ZEROS, Settings
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,8 +20,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--no-singletons", action="store_true", help="leave out entities of one mention"
     )
+    parser.add_argument("--match", choices=MATCHES, help="when mentions match (default: exact)")
+    parser.add_argument("--zeros", choices=ZEROS, help="how they match (default: position)")
     parser.add_argument(
-        "--match", choices=MATCHES, default="exact", help="when mentions match (default: exact)"
+        "--crac", action="store_true", help="the shared task's settings for all three above"
+    )
+    parser.add_argument(
+        "--by-characters", action="store_true", help="for two tokenizations of one text"
     )
     parser.add_argument("--errors", action="store_true", help="count and show each kind of error")
     parser.add_argument(
@@ -31,6 +37,19 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_reading(parser)
 
 
+def _settings(options: Namespace) -> Settings:
+    if options.crac and (options.match or options.zeros):
+        raise InputError("--crac sets --match and --zeros. Leave them out.")
+    if options.by_characters and (options.crac or options.zeros):
+        raise InputError(
+            "--by-characters leaves zeros out, and so goes without --crac and --zeros."
+        )
+    if options.crac:
+        return SHARED_TASK
+    match, zeros = options.match or "exact", options.zeros or "position"
+    return Settings(match, not options.no_singletons, zeros, options.by_characters)
+
+
 def run(options: Namespace) -> None:
     from fairseq_coref.scoring.by_genre import score_by_genre
     from fairseq_coref.scoring.mistakes import find_mistakes
@@ -38,13 +57,13 @@ def run(options: Namespace) -> None:
     from fairseq_coref.scoring.reports.mistake_report import summarize_mistakes
     from fairseq_coref.scoring.scores import count, paired_bootstrap, summarize
 
-    settings = Settings(options.match, singletons=not options.no_singletons)
+    settings = _settings(options)
     read = reader(options)
     key = read(options.key)
     paths = [options.response, *filter(None, [options.second])]
     counts, results = [], []
     for path in paths:
-        pairs = pair_documents(key, read(path))
+        pairs = pair_documents(key, read(path), options.by_characters)
         counts.append(count(pairs, settings))
         results.append(summarize(counts[-1]))
         if options.by_genre:

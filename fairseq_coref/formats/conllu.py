@@ -14,7 +14,7 @@ from fairseq_coref.formats.corpus_file import NO_SPEAKER, CorpusFile, DocumentRe
 WIDTH = 10
 NODE_ID = re.compile(r"\d+(?:[-.]\d+)?")
 
-_ID, _FORM, _HEAD, _MISC = 0, 1, 6, 9
+_ID, _FORM, _HEAD, _DEPS, _MISC = 0, 1, 6, 8, 9
 _NEWDOC = re.compile(r"#\s*newdoc(?:\s+id\s*=(.*)|\s*)$")
 _FIELDS = "global.Entity"
 # Bridging and split antecedents name entities, so they go when the entities are replaced.
@@ -114,6 +114,14 @@ def _read_sentence(
         parent = positions.get(row[_HEAD])
         words.append(Word(row[_FORM], speaker, "." in row[_ID], parent, index - first_line))
     return words
+
+
+def dependencies_of(document: Document, position: int) -> set[tuple[str, str]]:
+    """A word's DEPS: the id of each governor in its sentence, with the relation."""
+    if not document.source or document.format != "conllu":
+        return set()
+    given = _row(document.source.lines[document.words[position].line or 0])[_DEPS]
+    return set(re.findall(r"([\d.]+):([^|]+)", given))
 
 
 def write(

@@ -11,6 +11,7 @@ from fairseq_coref.core.heads import head_of
 from fairseq_coref.scoring.assignment import best_assignment
 from fairseq_coref.scoring.metrics import Overlap
 from fairseq_coref.scoring.settings import Settings
+from fairseq_coref.scoring.zeros import match_zeros
 
 # Overt words are numbered alike on both sides. An empty node is placed by the next overt word,
 # whether it opens a sentence, and its rank among the empty nodes there.
@@ -51,11 +52,16 @@ def match_mentions(key: Document, response: Document, settings: Settings) -> Mat
     def identity(placed: Placed) -> tuple[frozenset[Slot], Slot | None]:
         return placed.slots, placed.head if settings.match == "head" else None
 
-    unclaimed = {identity(placed): j for j, placed in enumerate(in_response)}
-    pairs = [
+    pairs = []
+    if settings.zeros == "dependency":
+        mentions = [[placed.mention for placed in side] for side in (in_key, in_response)]
+        pairs = match_zeros(key, mentions[0], response, mentions[1])
+    taken, claimed = {i for i, _ in pairs}, {j for _, j in pairs}
+    unclaimed = {identity(placed): j for j, placed in enumerate(in_response) if j not in claimed}
+    pairs += [
         (i, j)
         for i, placed in enumerate(in_key)
-        if (j := unclaimed.pop(identity(placed), None)) is not None
+        if i not in taken and (j := unclaimed.pop(identity(placed), None)) is not None
     ]
     if settings.match != "exact":
         pairs += best_assignment(dict(_near_matches(in_key, in_response, pairs, settings.match)))

@@ -5,18 +5,24 @@ from collections.abc import Sequence
 
 from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.omissions import Omissions
+from fairseq_coref.scoring.retokenizing import on_shared_tokens
 
 logger = logging.getLogger(__name__)
 
 
 def pair_documents(
-    key: Sequence[Document], response: Sequence[Document]
+    key: Sequence[Document], response: Sequence[Document], by_characters: bool = False
 ) -> list[tuple[Document, Document]]:
     """Each key document with its response, in the key's order."""
     if len(key) == len(response) and (_are_unnamed(key) or _are_unnamed(response)):
         pairs = list(zip(key, response, strict=True))
     else:
         pairs = _pair_by_name(key, response)
+    if by_characters:
+        omissions = Omissions()
+        pairs = [on_shared_tokens(*pair, omissions) for pair in pairs]
+        omissions.warn("A comparison by characters")
     respelled = [place for pair in pairs for place in _compare_words(*pair)]
     if respelled:
         logger.warning(
@@ -73,6 +79,7 @@ def _compare_words(key: Document, response: Document) -> list[str]:
         where = f"They first differ in {differences[0]}" if differences else "One ends early"
         raise InputError(
             f"document {key.key!r} has {len(in_key)} words at {key.place()} but "
-            f"{len(in_response)} at {response.place()}. {where}."
+            f"{len(in_response)} at {response.place()}. {where}. "
+            "For two tokenizations of one text, score with --by-characters."
         )
     return differences
