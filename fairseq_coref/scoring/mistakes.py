@@ -28,6 +28,7 @@ class Mistake(NamedTuple):
     kind: str
     mentions: int  # how many it affects
     sightings: tuple[Sighting, ...]
+    part: tuple[Mention, ...] = ()  # of a split or fused entity: all that are in the wrong place
 
 
 def find_mistakes(
@@ -88,4 +89,4 @@ def _of_entities(matching: Matching, key: Document) -> Iterator[Mistake]:
             for part in others:
                 nearest = min(largest, key=lambda mention: abs(mention.start - part[0].start))
                 both = Sighting("mention", key, part[0]), Sighting(role, key, nearest)
-                yield Mistake(kind, len(part), both)
+                yield Mistake(kind, len(part), both, tuple(part))

@@ -4,15 +4,15 @@ import re
 from collections import Counter
 
 from fairseq_coref.core.terminal import printable
-from fairseq_coref.resolving.results import Document
 from fairseq_coref.resolving.views.nesting import Marked, nest
+from fairseq_coref.resolving.views.shown import Shown
 
 _COLOURS = ("36", "35", "32", "33", "34", "31")  # ANSI: cyan, magenta, green, yellow, blue, red
 _SUBSCRIPT = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _WORDINGS_SHOWN = 8
 
 
-def chains_text(document: Document, colour: bool) -> str:
+def chains_text(document: Shown, colour: bool) -> str:
     def painted(text: str, number: int) -> str:
         code = _COLOURS[(number - 1) % len(_COLOURS)]
         return f"\x1b[{code}m{text}\x1b[0m" if colour and number else text

@@ -19,8 +19,11 @@ class Event(NamedTuple):
 
 
 def nest(text: str, spans: Iterable[Marked], breaks: Iterable[int] = ()) -> Iterator[Event]:
-    """Spans that partly overlap, or run over a break, are closed and opened again."""
-    waiting = sorted(spans, key=lambda span: (span.start, -span.end), reverse=True)
+    """Spans that partly overlap, or run over a break, are closed and opened again.
+
+    Of spans with the same extent, the earlier holds the later.
+    """
+    waiting = sorted(spans, key=lambda span: (span.start, -span.end))[::-1]
     breaks = set(breaks)
     edges = {0, len(text), *breaks, *(s.start for s in waiting), *(s.end for s in waiting)}
     stack: list[Marked] = []
