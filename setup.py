@@ -36,6 +36,7 @@ setup(
         "mwxml>=0.3.8,<0.4",
         "numpy>=1.26",
         "peft>=0.18",
+        "pyromark>=0.9,<0.11",
         "regex>=2023.10",
         "rich>=13",
         "sacremoses>=0.1.1",

@@ -63,6 +63,7 @@ def run_job(
 ) -> None:
     """The output depends on the options named in `settings`, so resuming needs the same ones."""
     from fairseq_coref.core.progress import ProgressDisplay
+    from fairseq_coref.resolving.characters.cast import cast_of
     from fairseq_coref.resolving.jobs.job import Job
     from fairseq_coref.resolving.jobs.meter import WordMeter
     from fairseq_coref.resolving.jobs.output_file import open_output
@@ -70,8 +71,12 @@ def run_job(
 
     workers = options.workers
     threads = options.threads or (max(1, usable_cores() // workers) if workers > 1 else None)
-    pipeline = Pipeline(model_choice(options, model, given_mentions, threads), singletons)
+    cast = cast_of(getattr(options, "characters", None), options.encoding)
+    choice = model_choice(options, model, given_mentions, threads)
+    pipeline = Pipeline(choice, singletons, characters=cast)
+    record: dict[str, str | None]
     record = {name: str(getattr(options, name)) for name in (*settings, "full_precision")}
+    record["characters"] = str(cast) if cast else None
     record["model"] = weights_digest(model) if options.out else ""
     with (
         _guarding_inputs(options, model),

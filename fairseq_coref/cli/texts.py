@@ -3,12 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from fairseq_coref.cli.options import add_reading, positive
-
-if TYPE_CHECKING:
-    from fairseq_coref.formats.inputs import InputReader, Inputs
+from fairseq_coref.formats.inputs import Input, InputReader, Inputs, input_files
+from fairseq_coref.text.given import MARKUPS
 
 
 def add_texts(parser: ArgumentParser, at_least: str) -> None:
@@ -17,7 +15,7 @@ def add_texts(parser: ArgumentParser, at_least: str) -> None:
         metavar="PATH",
         type=Path,
         nargs=at_least,
-        help="a .txt or .md file, jsonlines with 'text', a corpus, a folder, or - for stdin",
+        help="text, Markdown, HTML, mail, subtitles, CSV, JSON, a corpus, a folder, or - for stdin",
     )
     add_text_options(parser)
     parser.add_argument(
@@ -32,22 +30,36 @@ def add_texts(parser: ArgumentParser, at_least: str) -> None:
 def add_text_options(parser: ArgumentParser) -> None:
     add_language(parser)
     add_reading(parser)
+    parser.add_argument(
+        "--text-field",
+        metavar="NAME",
+        default="text",
+        help="the column or field of a row that holds its text (default: text)",
+    )
+    parser.add_argument(
+        "--markup",
+        choices=(*MARKUPS, "plain"),
+        help="what the texts are written in (default: as a file's extension says, else plain)",
+    )
+    parser.add_argument(
+        "--no-guess-speakers",
+        dest="guess_speakers",
+        action="store_false",
+        help='do not take the "Ana:" that starts a line of raw text for a speaker',
+    )
 
 
 def add_language(parser: ArgumentParser) -> None:
     parser.add_argument("--language", default="en", help="of raw text, as a code (default: en)")
 
 
-def input_reader(options: Namespace, in_pieces: bool = False) -> "InputReader":
-    from fairseq_coref.formats.inputs import InputReader
+def input_reader(options: Namespace, in_pieces: bool = False) -> InputReader:
+    form = options.text_field, options.markup, options.guess_speakers
+    return InputReader(options.encoding, options.lenient, in_pieces, *form)
 
-    return InputReader(options.encoding, options.lenient, in_pieces)
 
-
-def read_texts(options: Namespace, in_pieces: bool = False) -> "Inputs":
+def read_texts(options: Namespace, in_pieces: bool = False) -> Inputs:
     """--text, then the paths. A path that is missing is refused now, and the rest read lazily."""
-    from fairseq_coref.formats.inputs import Input, input_files
-
-    files, text = input_files(options.paths, options.out), getattr(options, "text", None)
-    given = [] if text is None else [Input("text", text)]
-    return chain(given, input_reader(options, in_pieces).read(files))
+    reader, text = input_reader(options, in_pieces), getattr(options, "text", None)
+    given = [] if text is None else [Input("text", reader.written(text))]
+    return chain(given, reader.read(input_files(options.paths, options.out)))

@@ -35,12 +35,26 @@ def opened(path: Path) -> Iterator[BinaryIO]:
             raise InputError(f"{path}: the gzip data is damaged ({error}).") from None
 
 
+def check_length(path: Path, max_bytes: int) -> None:
+    """Without keeping what is unzipped. A pipe cannot be read twice, and is not checked."""
+    if path != STANDARD_INPUT and path.is_file():
+        with opened(path) as stream:
+            stream.seek(max_bytes)
+            if stream.read(1):
+                raise too_large(path, max_bytes)
+
+
+def too_large(path: Path, max_bytes: int) -> InputError:
+    return InputError(f"{path}: larger than the limit of {max_bytes:,} bytes. Split it.")
+
+
 def read_text(path: Path, encoding: str, max_bytes: int = MAX_FILE_BYTES) -> str:
     """A file's text exactly as it is, line ends and byte-order mark included."""
+    check_length(path, max_bytes)
     with opened(path) as stream:
         data = stream.read(max_bytes + 1)
     if len(data) > max_bytes:
-        raise InputError(f"{path}: larger than the limit of {max_bytes:,} bytes. Split it.")
+        raise too_large(path, max_bytes)
     try:
         return data.decode(encoding)
     except UnicodeError as error:

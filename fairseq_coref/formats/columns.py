@@ -1,16 +1,19 @@
 """What the formats with one word on each line share: headers, tags and safe cells."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
-from fairseq_coref.core.document import Document
+from fairseq_coref.core.document import Document, Mention
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.tags import match_brackets, parse_tag
 from fairseq_coref.formats.corpus_file import CorpusFile
 
 BEGIN = re.compile(r"[ \t]*#?[ \t]*begin[ \t]+document(?![^ \t(])(.*)", re.IGNORECASE)
 _END = re.compile(r"[ \t]*#?[ \t]*end[ \t]+document(?![^ \t])", re.IGNORECASE)
+# PCC and CLIN26 repeat an entity's number on the words inside its mention: (4, 4, 4).
+_INNER_NUMBER = re.compile(r"(?:^|\|)\d+(?=\||$)")
 _PART = re.compile(r";\s*part\s+(\d{1,9})$")
 
 
@@ -75,7 +78,7 @@ def read_entities(file: CorpusFile, document: Document, tags: Sequence[str]) -> 
     brackets = []
     for position, tag in enumerate(tags):
         try:
-            brackets.append(parse_tag(tag))
+            brackets.append(parse_tag(_INNER_NUMBER.sub("", tag).strip("|")))
         except ValueError:
             raise file.error(
                 file.index_of(position, document),
@@ -84,7 +87,23 @@ def read_entities(file: CorpusFile, document: Document, tags: Sequence[str]) -> 
             ) from None
     mentions, unmatched = match_brackets(brackets)
     file.reject_unmatched(document, unmatched)
+    _check_inner_numbers(file, document, tags, mentions)
     return file.annotate(document, mentions.values(), dropped=bool(unmatched))
+
+
+def _check_inner_numbers(
+    file: CorpusFile,
+    document: Document,
+    tags: Sequence[str],
+    mentions: Mapping[str, Sequence[Mention]],
+) -> None:
+    """One outside any mention would be lost in silence."""
+    inside = cache(lambda label: {at for own in mentions.get(label, ()) for at in own.positions})
+    for position, tag in enumerate(tags):
+        for label in (number.lstrip("|") for number in _INNER_NUMBER.findall(tag)):
+            if position not in inside(label):
+                cause = f"the bare number {label} is not a coreference tag, as it is in no mention"
+                file.reject_mention(file.index_of(position, document), cause)
 
 
 def cell(text: str, document: Document) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from fairseq_coref.core.document import Document, Word
@@ -21,6 +22,7 @@ from fairseq_coref.formats.corpus_file import NO_SPEAKER, CorpusFile, DocumentRe
 _WORD_COLUMN = 3
 _SPEAKER_COLUMN = 9
 _STANDARD_WIDTH = 12
+_ONTONOTES_NAME = re.compile(r"(bc|bn|mz|nw|pt|tc|wb)(/[^/]+){3}")  # starts with its genre
 
 
 def readers(file: CorpusFile) -> DocumentReaders:
@@ -50,6 +52,8 @@ def _read_block(file: CorpusFile, block: Block) -> Document:
         speaker = row[_SPEAKER_COLUMN] if named else None
         sentences[-1].append(Word(row[column], speaker, line=index - block.lines.start))
     document = file.document(block.name, block.lines, sentences, block.part)
+    if ontonotes := _ONTONOTES_NAME.fullmatch(document.name):
+        document = replace(document, genre=ontonotes[1])
     return read_entities(file, document, [row[-1] for row in rows])
 
 

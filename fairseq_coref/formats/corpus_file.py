@@ -29,11 +29,14 @@ class CorpusFile:
     lines_before: int = 0  # where `lines` is only a part of the file
     unnamed_documents: int = 0
 
+    def place(self, index: int) -> str:
+        return f"{self.path}:{self.lines_before + index + 1}"
+
     def error(self, index: int, cause: str) -> InputError:
-        return InputError(f"{self.path}:{self.lines_before + index + 1}: {cause}")
+        return InputError(f"{self.place(index)}: {cause}")
 
     def warn(self, index: int, cause: str) -> None:
-        logger.warning("%s:%d: %s", self.path, self.lines_before + index + 1, cause)
+        logger.warning("%s: %s", self.place(index), cause)
 
     def reject_mention(self, index: int, cause: str) -> None:
         if not self.lenient:
@@ -51,12 +54,13 @@ class CorpusFile:
             tuple(self.lines[lines.start : lines.stop]),
             names_document=bool(name),
         )
-        if not name:
-            self.unnamed_documents += 1
-            name = Path(self.path.name.removesuffix(".gz")).stem
-            name += f"-{self.unnamed_documents}" if self.unnamed_documents > 1 else ""
         kept = tuple(tuple(sentence) for sentence in sentences if sentence)
-        return Document(name, kept, part=part, source=source)
+        return Document(name or self.default_name(), kept, part=part, source=source)
+
+    def default_name(self) -> str:
+        self.unnamed_documents += 1
+        name = Path(self.path.name.removesuffix(".gz")).stem
+        return name + (f"-{self.unnamed_documents}" if self.unnamed_documents > 1 else "")
 
     def index_of(self, position: int, document: Document) -> int:
         """The index of the line that holds a word."""

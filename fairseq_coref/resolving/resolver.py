@@ -1,22 +1,26 @@
 """The Python interface: text in, entities out."""
 
+import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from fairseq_coref.core.errors import InputError
 from fairseq_coref.formats.inputs import Input
 from fairseq_coref.networks.model_location import DEFAULT_MODEL, encoder_location, locate_model
+from fairseq_coref.resolving.characters.cast import GivenCast, cast_of
 from fairseq_coref.resolving.pipeline import Pipeline
 from fairseq_coref.resolving.predictors import ModelChoice
 from fairseq_coref.resolving.results import Document
-from fairseq_coref.text.intake import Text
+from fairseq_coref.text.given import MARKUPS, Text, are_messages, transcript, written
 from fairseq_coref.text.language import language_code
 
 
 class Resolver:
     """Finds the entities of texts. Make one with `Resolver.load`. It can be pickled."""
 
-    def __init__(self, pipeline: Pipeline) -> None:
+    def __init__(self, pipeline: Pipeline, guess_speakers: bool = True) -> None:
         self._pipeline = pipeline
+        self._guess_speakers = guess_speakers
 
     @classmethod
     def load(
@@ -29,6 +33,8 @@ class Resolver:
         encoder: str | Path | None = None,
         full_precision: bool = False,
         device: str | None = None,
+        characters: GivenCast | None = None,
+        guess_speakers: bool = True,
     ) -> "Resolver":
         """Load a bundled model by name, a model folder, or a model on the Hugging Face hub.
 
@@ -38,6 +44,8 @@ class Resolver:
         encoder: a folder that holds the encoder, so that it is not fetched.
         full_precision: compute in float32, and never in 8 or 16 bits.
         device: cpu, cuda or cuda:N; by default a GPU, where there is one.
+        characters: a cast that the entities obey, as names with their aliases, or a file of them.
+        guess_speakers: take the "Ana:" that starts a line, or a mail's "From:", for a speaker.
         """
         choice = ModelChoice(
             locate_model(model).absolute(),
@@ -47,20 +55,56 @@ class Resolver:
             device=device,
             language=language_code(language),
         )
-        pipeline = Pipeline(choice, bool(singletons))
+        pipeline = Pipeline(choice, bool(singletons), characters=cast_of(characters))
         _ = pipeline.predictor  # so that a wrong model shows now
-        return cls(pipeline)
+        return cls(pipeline, guess_speakers)
 
-    def __call__(self, text: Text) -> Document:
-        """Resolve a string, a list of tokens, or a list of sentences of tokens."""
-        return next(self._resolve([Input("the text", text)]))
+    def __call__(self, text: Text, *, markup: str | None = None) -> Document:
+        """Resolve one text: a string, or a list of tokens, of sentences of tokens, or of turns.
 
-    def pipe(self, texts: Iterable[Text]) -> Iterator[Document]:
+        A turn is {"speaker": ..., "text": ...}, or a chat's {"role": ..., "content": ...}.
+        markup: "markdown" or "html". Only the prose is read, and offsets are those of the source.
+        """
+        if _are_texts(text):
+            warnings.warn(
+                "Each string of a list is taken for one token. For many texts, use resolver.pipe.",
+                stacklevel=2,
+            )
+        return next(self._resolve([self._input("the text", text, _checked(markup))]))
+
+    def pipe(self, texts: Iterable[Text], *, markup: str | None = None) -> Iterator[Document]:
         """Resolve many texts, in order. They are read a batch at a time, however many there are."""
         if isinstance(texts, str):
             raise TypeError("pipe takes many texts. For one, call the resolver itself.")
-        return self._resolve(Input(f"text {number}", text) for number, text in enumerate(texts))
+        markup = _checked(markup)
+        return self._resolve(self._input(f"text {n}", text, markup) for n, text in enumerate(texts))
+
+    def _input(self, name: str, text: Text, markup: str | None) -> Input:
+        if are_messages(text):
+            return Input(name, transcript(name, text, markup))
+        if isinstance(text, str):
+            return Input(name, written(text, markup, self._guess_speakers))
+        if markup:
+            raise InputError(f"{name}: markup is for a string or for turns, and not for tokens.")
+        return Input(name, text)
 
     def _resolve(self, inputs: Iterable[Input]) -> Iterator[Document]:
         language = self._pipeline.model.language
         return (Document(document, language) for document in self._pipeline.documents(inputs))
+
+
+def _checked(markup: str | None) -> str | None:
+    if markup not in (None, *MARKUPS):
+        raise InputError(f"markup must be 'markdown', 'html' or None, and not {markup!r}.")
+    return markup
+
+
+def _are_texts(given: object) -> bool:
+    """Rather than tokens, a few of which may hold a space, as "New York" does."""
+    if not isinstance(given, list | tuple) or not all(isinstance(own, str) for own in given):
+        return False
+    spaced = [words for own in given if len(words := own.split(maxsplit=6)) > 1]
+    return 2 * len(spaced) > len(given) or any(
+        len(words) > 6 or (2 * len(spaced) == len(given) and words[-1][-1] in ".?!")
+        for words in spaced
+    )

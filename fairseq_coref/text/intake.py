@@ -6,33 +6,40 @@ from collections.abc import Iterable, Sequence
 from fairseq_coref.core.document import Document, Word
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.placing import placed
+from fairseq_coref.text.given import (
+    MAX_CHARACTERS,
+    Text,
+    Written,
+    are_messages,
+    check_limit,
+    transcript,
+)
 from fairseq_coref.text.raw import TextSplitter
 from fairseq_coref.text.splitting import split_text
-from fairseq_coref.text.turns import find_turns
 
-MAX_CHARACTERS = 5_000_000
 MAX_WORDS = 1_000_000  # punctuation counts
 _ABOUT_A_WORD = re.compile(r"\w\S*\w|\w|[^\w\s]+")
 
-Text = str | Sequence[str] | Sequence[Sequence[str]]
-
 
 def take_in(name: str, given: Text, splitter: TextSplitter) -> Document:
-    """`given` is raw text, a list of tokens, or a list of sentences of tokens."""
-    if isinstance(given, str):
-        _check(name, len(given), MAX_CHARACTERS, "characters")
-        _check_encodable(name, given)
-        _check_words(name, given)
-        document = split_text(name, given, splitter, find_turns(given))
+    """`given` is raw text, messages, a list of tokens, or a list of sentences of tokens."""
+    if are_messages(given):
+        given = transcript(name, given)
+    if isinstance(given, str | Written):
+        raw = Written(given) if isinstance(given, str) else given
+        check_limit(name, len(raw.text), MAX_CHARACTERS, "characters")
+        _check_encodable(name, raw.text)
+        _check_words(name, raw.text)
+        document = split_text(name, raw, splitter)
     elif _are_tokens(given):
-        _check(name, len(given), MAX_WORDS, "words")
+        check_limit(name, len(given), MAX_WORDS, "words")
         _check_encodable(name, "".join(map(str, given)))
         document = _of_sentences(name, splitter.group([str(token) for token in given]))
     elif isinstance(given, list | tuple) and all(map(_are_tokens, given)):
         _check_encodable(name, "".join(map("".join, given)))
         document = _of_sentences(name, given)
     else:
-        raise TypeError(f"{name}: expected a string, a list of tokens, or a list of such lists.")
+        raise TypeError(f"{name}: expected a string, or a list of tokens, sentences or turns.")
     check_size(document)
     return document
 
@@ -40,7 +47,7 @@ def take_in(name: str, given: Text, splitter: TextSplitter) -> Document:
 def _check_words(name: str, text: str) -> None:
     """By a count that takes no time or memory, so that a text is not split only to be refused."""
     if len(text) > MAX_WORDS:
-        _check(name, sum(1 for _ in _ABOUT_A_WORD.finditer(text)), MAX_WORDS, "words")
+        check_limit(name, sum(1 for _ in _ABOUT_A_WORD.finditer(text)), MAX_WORDS, "words")
 
 
 def _check_encodable(name: str, text: str) -> None:
@@ -60,11 +67,4 @@ def _of_sentences(name: str, sentences: Iterable[Sequence[str]]) -> Document:
 
 
 def check_size(document: Document) -> None:
-    _check(document.place(), len(document.words), MAX_WORDS, "words")
-
-
-def _check(name: str, size: int, limit: int, unit: str) -> None:
-    if size > limit:
-        raise InputError(
-            f"{name}: has {size:,} {unit}, and one document may have {limit:,}. Split it."
-        )
+    check_limit(document.place(), len(document.words), MAX_WORDS, "words")

@@ -1,48 +1,63 @@
 """The turns of a transcript, in raw text whose lines start with who speaks."""
 
 from collections import Counter
-from typing import NamedTuple
 
 import regex
 
-_NAME = r"\p{L}[\w.'\u2019-]{0,29}(?: [\p{Lu}\d][\w.'\u2019-]{0,29}){0,3}"
-_TIME = r"[\[(]?(?:\d{4}-\d\d-\d\d[ T])?\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?[\])]?"
-_LABEL = regex.compile(
-    rf"^\ufeff?[ \t]{{0,8}}(?:{_TIME} +)?"
-    rf"(?:<[@+]?(?P<name>{_NAME})>|(?P<name>{_NAME})(?: \([^()\n]{{1,40}}\)| {_TIME})?:)(?=\s)",
-    regex.MULTILINE,
+from fairseq_coref.text.given import Turn
+
+_NAME = (
+    r"\p{L}[\w.'\u2019|-]{0,29}"
+    r"(?: (?:(?:van|von|de[lnr]?|d[aiu]|la|bin|al) ){0,2}[\p{Lu}\d][\w.'\u2019-]{0,29}){0,3}"
 )
+_DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
+_TIME = (
+    rf"[\[(]?(?:{_DATE}(?:,? |T))?\d\d?:\d\d(?::\d\d(?:[.,]\d{{1,3}})?)?(?:\s?[AaPp][Mm])?[\])]?"
+)
+_ASIDE = rf" \([^()\n]{{1,40}}\)| \[[^\[\]\n]{{1,40}}\]| {_TIME}"
+LABEL = regex.compile(
+    rf"(?<![^\r\n])\ufeff?[ \t]{{0,8}}(?:{_TIME}[ \t]{{1,8}}(?:- )?)?"
+    rf"(?:<[ @+]?(?P<name>{_NAME})>"
+    rf"|From (?P<name>{_NAME}) [Tt]o {_NAME}(?:{_ASIDE})? ?:"  # a video call's chat
+    rf"|(?P<name>{_NAME})(?:{_ASIDE})?:)(?=\s)"
+)
+_PERSONAL = regex.compile(r"(?i)\b(i|my|me|we|you|your)\b")
 _NO_SPEAKERS = frozenset(
-    "abstract action address agenda attendees author background bcc caution cc conclusion date "
-    "debug description edit email error example examples fax from hint http https important info "
-    "ingredients input location method methods name nb note notes output phone price priority ps "
-    "p.s. re reason result results returns see sent source status step subject summary tel time "
-    "tip title to todo total type update usage version warn warning".split()
+    "abstract action actual address agenda args assignee attendees author background bcc category "
+    "caution cause cc chapter comment comments conclusion cons context date deadline debug "
+    "description details edit email environment error example examples exception expected fax "
+    "figure fix from fwd goal hint http https id impact important info ingredients input issue "
+    "location method methods name nb note notes number output parameters phone price priority "
+    "problem pros ps p.s. raises re reason reminder resolution result results returns section see "
+    "sent severity solution source status step steps subject summary table tel time tip title to "
+    "todo topic total type update usage version warn warning workaround".split()
 )
-
-
-class Turn(NamedTuple):
-    """Characters, from the start of its label."""
-
-    start_char: int
-    end_char: int
-    speaker: str
 
 
 def find_turns(text: str) -> list[Turn]:
-    """None unless two people speak, and their turns are most of the text."""
-    labels = list(_LABEL.finditer(text))
+    """None unless people speak in turn, and their turns are most of the text."""
+    labels = _labels(text)
     ends = [label.start() for label in labels[1:]] + [len(text)]
     spellings: dict[str, str] = {}
     turns = [
         Turn(label.start(), end, spellings.setdefault(label["name"].casefold(), label["name"]))
         for label, end in zip(labels, ends, strict=False)
-        if label["name"].split()[0].lower() not in _NO_SPEAKERS
+        if _NO_SPEAKERS.isdisjoint(label["name"].lower().split())
     ]
-    counts = Counter(turn.speaker for turn in turns)
-    if len(counts) < 2 or 2 * sum(turn.end_char - turn.start_char for turn in turns) < len(text):
+    if len(turns) < 2 or 2 * sum(turn.end_char - turn.start_char for turn in turns) < len(text):
         return []
     # The fields of a form each come once, and say neither "I" nor "you".
-    is_talk = max(counts.values()) > 1 or regex.search(r"(?i)\b(i|my|me|we|you|your)\b", text)
+    is_talk = 1 < len({turn.speaker for turn in turns}) < len(turns) or _PERSONAL.search(text)
     # Headings in a long text are far apart, and turns are not.
     return turns if is_talk and len(text) < 3000 * len(turns) else []
+
+
+def _labels(text: str) -> list[regex.Match]:
+    """Among names with capitals, a lone "this:" is only where a wrapped line starts."""
+    labels = list(LABEL.finditer(text))
+    counts = Counter(label["name"].casefold() for label in labels)
+    if 2 * sum(label["name"].islower() for label in labels) >= len(labels):
+        return labels
+    return [
+        own for own in labels if not own["name"].islower() or counts[own["name"].casefold()] > 1
+    ]

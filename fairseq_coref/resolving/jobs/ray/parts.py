@@ -35,7 +35,11 @@ def is_parquet(path: Path) -> bool:
 
 def read_parts(number: int, path: Path, reader: InputReader, words: int) -> Iterator[Part]:
     """`number` is the file's place among all the inputs."""
-    pieces = _read_parquet(path) if is_parquet(path) else (([i], None) for i in reader.read([path]))
+    pieces = (
+        _read_parquet(path, reader)
+        if is_parquet(path)
+        else (([i], None) for i in reader.read([path]))
+    )
     groups = in_batches(
         pieces,
         lambda piece: sum(max(words_in(item), words // _MAX_DOCUMENTS) for item in piece[0]),
@@ -49,15 +53,17 @@ def read_parts(number: int, path: Path, reader: InputReader, words: int) -> Iter
         yield Part(f"part-{number:07}-{place:06}", inputs, table)
 
 
-def _read_parquet(path: Path) -> Iterator[tuple[list[Input | InputError], pa.RecordBatch | None]]:
-    done = 0
+def _read_parquet(
+    path: Path, reader: InputReader
+) -> Iterator[tuple[list[Input | InputError], pa.RecordBatch | None]]:
+    done, field = 0, reader.text_field
     try:
         with parquet.ParquetFile(path) as file:
-            if file.schema_arrow.names.count("text") != 1:
-                raise ValueError("expected one column named 'text'")
+            if file.schema_arrow.names.count(field) != 1:
+                raise ValueError(f"expected one column named {field!r}, or another --text-field")
             for batch in file.iter_batches(_ROWS_AT_ONCE):
-                texts = enumerate(batch["text"].to_pylist(), done + 1)
-                yield [_input(f"{path}: row {row}", text) for row, text in texts], batch
+                texts = enumerate(batch[field].to_pylist(), done + 1)
+                yield [_input(f"{path}: row {row}", text, reader) for row, text in texts], batch
                 done += len(batch)
     except (OSError, ValueError, pa.ArrowException) as error:
         yield (
@@ -66,7 +72,7 @@ def _read_parquet(path: Path) -> Iterator[tuple[list[Input | InputError], pa.Rec
         )
 
 
-def _input(name: str, text: object) -> Input | InputError:
+def _input(name: str, text: object, reader: InputReader) -> Input | InputError:
     if isinstance(text, str):
-        return Input(name, text)
-    return InputError(f"{name}: expected a string in 'text'.")
+        return Input(name, reader.written(text))
+    return InputError(f"{name}: expected a string in {reader.text_field!r}.")

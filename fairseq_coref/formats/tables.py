@@ -1,0 +1,122 @@
+"""CSV and TSV, with a text in one column."""
+
+import csv
+import logging
+from collections import Counter, deque
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from fairseq_coref.core.errors import InputError
+from fairseq_coref.formats.rows import said_once, text_input
+from fairseq_coref.formats.text_file import MAX_ROW_CHARACTERS, Input, Inputs, TextFile
+
+logger = logging.getLogger(__name__)
+
+_DELIMITERS = "\t,;|"
+_MAX_TITLE_LINES = 10
+
+
+class _Header(NamedTuple):
+    lines: int  # down to it
+    delimiter: str
+    names: list[str]
+
+
+def has_text_column(file: TextFile) -> bool:
+    """For a table under another name, or on standard input, which --text-field announces."""
+    lines = file.head.splitlines()[:1] if file.reading.text_field != "text" else []
+    return any(_names_field(own.names, file) for own in _headers(lines))
+
+
+def read_table(file: TextFile) -> Inputs:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))
+    lines = file.lines()
+    top = list(islice(lines, _MAX_TITLE_LINES))
+    header = _find_header(file, top)
+    records = _records(deque(top[header.lines :]), lines, header)
+    return said_once(_row(file, header, *record) for record in records)
+
+
+def _headers(lines: list[str]) -> Iterator[_Header]:
+    """Each line as a header, split at its commonest delimiter."""
+    for number, line in enumerate(lines, 1):
+        delimiter = max(_DELIMITERS, key=line.count) if any(map(line.count, _DELIMITERS)) else ","
+        cells = csv.reader([line.strip("\ufeff\r\n")], delimiter=delimiter, skipinitialspace=True)
+        yield _Header(number, delimiter, [name.strip() for name in next(cells)])
+
+
+def _names_field(names: list[str], file: TextFile) -> list[str]:
+    field = file.reading.text_field
+    return [n for n in names if n == field] or [n for n in names if n.lower() == field.lower()]
+
+
+def _find_header(file: TextFile, top: list[str]) -> _Header:
+    headers = list(_headers(top))
+    header = next((own for own in headers if _names_field(own.names, file)), None)
+    if header is None:
+        names = next((own.names for own in headers if any(own.names)), [])
+        listed = ", ".join(repr(name[:40]) for name in names[:20]) or "none"
+        raise InputError(
+            f"{file.path}: has no column {file.reading.text_field!r}. Name the column of text "
+            f"with --text-field. Its first row has: {listed}."
+        )
+    file.checked(top[header.lines - 1], header.lines - 1)
+    if any(any(own.names) for own in headers[: header.lines - 1]):
+        logger.warning(
+            "%s:%d: is the header, and what is above is skipped.", file.path, header.lines
+        )
+    if twice := [name for name, n in Counter(header.names).items() if name and n > 1]:
+        raise InputError(f"{file.path}:{header.lines}: two columns are {twice[0]!r}. Rename one.")
+    field = _names_field(header.names, file)[0]
+    return header._replace(
+        names=[file.reading.text_field if n == field else n for n in header.names]
+    )
+
+
+def _records(
+    waiting: deque[str], lines: Iterator[str], header: _Header
+) -> Iterator[tuple[int, list[str] | None]]:
+    """The first line and the cells of each. A broken quotation costs its own line, and no more."""
+    taken: list[str] = []
+
+    def take() -> str:
+        taken.append(waiting.popleft() if waiting else next(lines, ""))
+        return taken[-1]
+
+    number = header.lines + 1
+    while True:
+        cells: list[str] | None
+        try:
+            cells = next(csv.reader(iter(take, ""), delimiter=header.delimiter, strict=True))
+        except StopIteration:
+            return
+        except csv.Error:
+            waiting.extendleft(filter(None, reversed(taken[1:])))
+            del taken[1:]
+            # Many programs write TSV with no quoting, so a quotation mark is then only text.
+            cells = taken[0].rstrip("\r\n").split("\t") if header.delimiter == "\t" else None
+        if cells is None or any(map(str.strip, cells)):
+            yield number, cells
+        number += len(taken)
+        taken.clear()
+
+
+def _row(file: TextFile, header: _Header, line: int, cells: list[str] | None) -> Input | InputError:
+    place, names = f"{file.name}:{line}", header.names
+    if cells is None:
+        return InputError(
+            f"{place}: a quoted cell is not closed, or has a quote that is not doubled."
+        )
+    if any(cells[len(names) :]) or file.reading.text_field not in names[: len(cells)]:
+        return InputError(
+            f"{place}: has {len(cells)} cells, and the header {len(names)}. A cell that holds "
+            f"{header.delimiter!r} or a line break must be in quotes."
+        )
+    padded = enumerate(zip(names, cells + [""] * len(names), strict=False), 1)
+    row = {name or f"column {n}": cell for n, (name, cell) in padded if name or cell}
+    try:
+        file.checked("".join(cells), line - 1)
+        return text_input(row, place, file.reading)
+    except InputError as error:
+        return error
