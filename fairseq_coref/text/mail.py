@@ -13,7 +13,7 @@ from fairseq_coref.text.prose import Prose, ProseBuilder
 _LINE = re.compile(r"\ufeff?((?: {0,3}>)*)([^\r\n]*(?:\r\n?|\n|$))")
 _FIELD = re.compile(r"[ \t]?([A-Za-z][\w-]{0,60}):[ \t]")
 _MAY_BE_MAIL = re.compile(r"(?:^\ufeff?|\r)(?: {0,3}>|From:)", re.MULTILINE | re.IGNORECASE)
-_TECHNICAL = re.compile(r"date|sent|received|references|importance|\w+-[\w-]+", re.IGNORECASE)
+_TECHNICAL = re.compile(r"received|references|importance|\w+-[\w-]+", re.IGNORECASE)
 _ADDRESS = re.compile(r"[ \t]?[<\[]\s*(?:mailto:)?[^\s<>\[\]@]{1,64}@[^\s<>\[\]]{1,255}[>\]]")
 _WROTE = re.compile(r"(?<=\s)(wrote|writes):\s*$")
 _LAST_NAME = regex.compile(

@@ -158,7 +158,7 @@ def test_each_part_of_a_mail_has_its_writer(end):
         ("Eva Lind", "On 3 Mar , Eva Lind wrote : Where is it ?"),
         ("Jon Reed", "I asked ."),
         ("Orr, Ida", "Thanks . ----- Original Message -----"),
-        ("Bo Ek", "From : Bo Ek Subject : Hi Me too ."),
+        ("Bo Ek", "From : Bo Ek Sent : Monday Subject : Hi Me too ."),
     ]
 
 
