@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
+import regex
 from sacremoses import MosesTokenizer
 
 from fairseq_coref.core.document import Token
@@ -11,6 +12,10 @@ from fairseq_coref.core.document import Token
 # Written without their last full stop. Moses keeps those with an inner one (K.a., e.a.) anyway.
 _BASQUE_ABBREVIATIONS = "adib and arg art etab etorb h.d ik jn lib or orr tel zenb zk"
 _STAND_IN = "x"
+_SPLIT_AT_APOSTROPHES = ("en", "fr", "it", "ca")
+_OTHER_LETTER = regex.compile(r"[\p{Lo}\p{Lm}]")  # Moses knows few of the scripts with no case
+_APOSTROPHE_IN_A_WORD = regex.compile(r"(?<=\p{L})'(?=\p{L})")
+_DUTCH_CLITIC = re.compile(r"(?<!\w)'(?=[tsnkmr]\b)")
 _CHUNK = re.compile(r"(?:Mrs?|Ms|Dr)\.(?=[A-Z][a-z])|\S+")
 _ADDRESS = re.compile(
     r"\b(?:https?://|www\.)[^\s<>\"]{0,2000}[\w/]|(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+"
@@ -72,6 +77,11 @@ class OffsetTokenizer:
         With no word before it, an opening quotation mark would stick to the chunk.
         """
         masked = _ADDRESS.sub(lambda address: _STAND_IN * len(address[0]), chunk)
+        masked = _OTHER_LETTER.sub(_STAND_IN, masked)
+        if self._language not in _SPLIT_AT_APOSTROPHES:
+            masked = _APOSTROPHE_IN_A_WORD.sub(_STAND_IN, masked)
+        if self._language in ("nl", "af"):
+            masked = _DUTCH_CLITIC.sub(_STAND_IN, masked)
         tokens = self.tokenize(f"x {masked} {after}")[1 : -1 if after else None]
         return [(token.start_char - 2, token.end_char - 2) for token in tokens]
 

@@ -11,6 +11,7 @@ from fairseq_coref.text.language import language_code
 from fairseq_coref.text.moses import OffsetTokenizer
 from fairseq_coref.text.plain import LINE_END, as_seen, paragraph_starts
 from fairseq_coref.text.sentences import sentence_ranges, workable_cuts
+from fairseq_coref.text.unspaced import words_of
 
 Paragraph = list[list[Token]]
 
@@ -41,7 +42,7 @@ class TextSplitter:
                 (plain.starts[first + begin], plain.ends[first + end - 1])
                 for begin, end in self._tokenizer.spans_of_sentence(plain.text[first:last])
             ]
-            tokens = [Token(text[a:b], a, b) for a, b in spans]
+            tokens = [word for a, b in spans for word in words_of(Token(text[a:b], a, b))]
             cuts = workable_cuts([token.text for token in tokens])
             yield from (tokens[a:b] for a, b in pairwise(cuts) if a < b)
 

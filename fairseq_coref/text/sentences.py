@@ -36,11 +36,16 @@ def _starts(text: str, language: str) -> Iterator[int]:
         for start in sure:
             while start < len(text) and unquoted[start] == " ":
                 start += 1
-            if start < len(text) and not _is_attribution(text, start):
+            if start < len(text) and not _goes_on(text, start, language):
                 while text[start - 1] in _MARKS and text[start - 2] in " " + _MARKS:
                     start -= 1
                 yield start
         offset = len(text) if is_last else max(sure, default=offset + _WINDOW - 200)
+
+
+def _goes_on(text: str, start: int, language: str) -> bool:
+    is_ordinal = re.fullmatch(r"\d\. ", text[max(0, start - 3) : start]) and text[start].islower()
+    return bool(is_ordinal and language != "en") or _is_attribution(text, start)
 
 
 def _is_attribution(text: str, start: int) -> bool:

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.text.cues import normalize
 from fairseq_coref.text.intake import take_in
+from fairseq_coref.text.language import language_code
 from fairseq_coref.text.moses import OffsetTokenizer
 from fairseq_coref.text.raw import TextSplitter
 
@@ -127,3 +128,27 @@ def test_a_word_that_a_line_broke_is_one_word():
 def test_a_text_of_too_many_words_is_refused_before_it_is_split():
     with pytest.raises(InputError, match="1,200,000 words"):
         take_in("text", "a b c. " * 300_000, splitter=None)
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "expected"),
+    [
+        ("zh", "我喜欢北京。他不喜欢。", "我 喜欢 北京 。 / 他 不 喜欢 。"),
+        ("jpn", "彼は東京に住む。「いい」", "彼 は 東京 に 住む 。 / 「 いい 」"),
+        ("th", "ฉันกินข้าว", "ฉัน กิน ข้าว"),
+        ("ko", "그는 서울에 산다.", "그는 서울에 산다 ."),
+        ("nl", "'t Is z'n hond, 'Bo'.", "'t Is z'n hond , ' Bo ' ."),
+        ("uk", "Мар'яна спить.", "Мар'яна спить ."),
+        ("hu", "Ez 2019. május volt. Jó.", "Ez 2019. május volt . / Jó ."),
+        ("fr", "L'ami d'Ana.", "L' ami d' Ana ."),
+    ],
+)
+def test_other_languages(language, text, expected):
+    sentences = TextSplitter(language).split(text)
+    assert " / ".join(" ".join(token.text for token in own) for own in sentences) == expected
+
+
+def test_language_codes():
+    assert list(map(language_code, ["EN-us", "eus", "ger", "yue"])) == ["en", "eu", "de", "yue"]
+    with pytest.raises(InputError, match="not a language code"):
+        language_code("zz")
