@@ -31,6 +31,7 @@ setup(
         "filelock>=3.12",
         "huggingface-hub>=1",
         "jinja2>=3.1",
+        "lemminflect>=0.2.3",
         "matplotlib>=3.8",
         "mwparserfromhell>=0.7",
         "mwxml>=0.3.8,<0.4",

@@ -4,8 +4,9 @@ import os
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
+from typing import Any
 
-from fairseq_coref.cli.options import probability, reader
+from fairseq_coref.cli.options import positive, probability, reader
 from fairseq_coref.cli.prediction import add_model, run_job
 from fairseq_coref.cli.texts import add_texts, read_texts
 from fairseq_coref.core.errors import InputError
@@ -13,7 +14,7 @@ from fairseq_coref.formats import format_named_by
 from fairseq_coref.networks.model_location import locate_model
 from fairseq_coref.text.language import language_code
 
-_FORMATS = ("text", "jsonl", "conll", "conllu", "tags", "resolved", "html")
+_FORMATS = ("text", "jsonl", "conll", "conllu", "tags", "resolved", "chunks", "characters", "html")
 _EXTENSIONS = {"txt": "text", "htm": "html", "ndjson": "jsonl"}
 _SETTINGS = [
     "format",
@@ -26,6 +27,7 @@ _SETTINGS = [
     "min_confidence",
     "key",
 ]
+_SETTINGS_IF_GIVEN = "first_person", "annotate", "chunk_words"  # older journals lack them
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -33,6 +35,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--text", help="a text to resolve")
     model = add_model(parser)
     model.add_argument("--given-mentions", action="store_true", help="link a corpus's own mentions")
+    model.add_argument(
+        "--characters",
+        metavar="FILE",
+        type=Path,
+        help="a cast to obey: on each line a name and its aliases, between commas",
+    )
 
     output = parser.add_argument_group("output")
     output.add_argument("--out", type=Path, help="file to write (default: standard output)")
@@ -53,6 +61,17 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--descriptions", action="store_true", help='resolved text: replace "the company" too'
     )
     output.add_argument(
+        "--first-person", action="store_true", help='resolved text: replace "I" and "you" too'
+    )
+    output.add_argument(
+        "--annotate",
+        action="store_true",
+        help="resolved text: keep the pronoun and add the name in brackets, in any language",
+    )
+    output.add_argument(
+        "--chunk-words", metavar="N", type=positive, help="chunks: at most so many (default: 200)"
+    )
+    output.add_argument(
         "--min-confidence",
         metavar="P",
         type=probability,
@@ -69,6 +88,15 @@ def _choose_format(options: Namespace) -> str:
     return _EXTENSIONS.get(extension, extension)
 
 
+def _rewriting(options: Namespace) -> dict[str, Any]:
+    """The arguments of `resolved_text` that were given."""
+    given = {
+        name: True for name in ("descriptions", "first_person", "annotate") if vars(options)[name]
+    }
+    confidence = options.min_confidence
+    return given if confidence is None else {**given, "min_confidence": confidence}
+
+
 def _check(options: Namespace) -> None:
     rewrites = options.format == "resolved" or options.resolved_text
     faults = {
@@ -82,11 +110,15 @@ def _check(options: Namespace) -> None:
         "--resolved-text is for jsonl. For the text alone, use --format resolved.": (
             options.resolved_text and options.format != "jsonl"
         ),
-        "--descriptions and --min-confidence need --format resolved, or --resolved-text.": (
-            not rewrites and (options.descriptions or options.min_confidence is not None)
+        "--descriptions needs --format resolved, or --resolved-text.": (
+            options.descriptions and not rewrites
         ),
-        "resolved text follows English grammar, and needs --language en.": (
-            rewrites and options.language != "en"
+        "--min-confidence, --first-person and --annotate need --format resolved or chunks, or "
+        "--resolved-text.": _rewriting(options) and not rewrites and options.format != "chunks",
+        "--chunk-words needs --format chunks.": options.chunk_words and options.format != "chunks",
+        "resolved text follows English grammar. For another --language, give --annotate, and no "
+        "--descriptions.": (
+            rewrites and options.language != "en" and (options.descriptions or not options.annotate)
         ),
         "--text is not valid text in this terminal's encoding.": any(
             "\ud800" <= character <= "\udfff" for character in options.text or ""
@@ -105,14 +137,17 @@ def run(options: Namespace) -> None:
     _check(options)
     inputs = read_texts(options)
     model = locate_model(options.model)
-    rewriting = {"descriptions": options.descriptions, "min_confidence": options.min_confidence}
+    to_terminal = not options.out and sys.stdout.isatty()
     writer = Writer(
         options.format,
         language=options.language,
-        colour=not options.out and sys.stdout.isatty() and not os.environ.get("NO_COLOR"),
+        colour=to_terminal and not os.environ.get("NO_COLOR"),
+        to_terminal=to_terminal,
         many=bool(options.paths),
         with_resolved_text=options.resolved_text,
-        rewriting={name: value for name, value in rewriting.items() if value is not None},
+        rewriting=_rewriting(options),
+        chunk_words=options.chunk_words or Writer.chunk_words,
         key=options.key and {d.key: d for d in reader(options)(options.key)},
     )
-    run_job(options, model, inputs, writer, _SETTINGS, options.given_mentions, options.singletons)
+    settings = [*_SETTINGS, *(name for name in _SETTINGS_IF_GIVEN if vars(options)[name])]
+    run_job(options, model, inputs, writer, settings, options.given_mentions, options.singletons)

@@ -1,13 +1,17 @@
 """What `Resolver` returns: the entities of a text, with offsets into it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from fairseq_coref.core import document as core
 from fairseq_coref.core.errors import InputError
+from fairseq_coref.resolving.chunks import MAX_WORDS, Chunk, ChunkEntity, chunks_of
+from fairseq_coref.resolving.cutting import cut
+from fairseq_coref.resolving.wording.editing import Replacement, apply
 from fairseq_coref.resolving.wording.naming import Namer
-from fairseq_coref.resolving.wording.rewriting import MIN_CONFIDENCE, Replacement, Rewriter, apply
+from fairseq_coref.resolving.wording.rewriting import MIN_CONFIDENCE, Rewriter, Wording
 from fairseq_coref.resolving.wording.spelling import spelled
 
 
@@ -91,19 +95,68 @@ class Document:
         return Mention(self.text[start:end], start, end, mention.start, mention.end, confidence)
 
     def replacements(
-        self, *, min_confidence: float = MIN_CONFIDENCE, descriptions: bool = False
+        self,
+        *,
+        min_confidence: float = MIN_CONFIDENCE,
+        descriptions: bool = False,
+        first_person: bool = False,
+        annotate: bool = False,
     ) -> list[Replacement]:
         """What `resolved_text` changes, as (start_char, end_char, text), in order."""
-        if self._language != "en":
-            raise InputError("resolved text follows English grammar, and needs the language en.")
-        return Rewriter(self._document, min_confidence, descriptions).replacements()
+        if self._language != "en" and (descriptions or not annotate):
+            raise InputError(
+                "resolved text follows English grammar. In other languages, pronouns can be "
+                "annotated (annotate=True), and descriptions stay."
+            )
+        wording = Wording(min_confidence, descriptions, first_person, annotate)
+        return Rewriter(self._document, self._language, wording).replacements()
 
     def resolved_text(
-        self, *, min_confidence: float = MIN_CONFIDENCE, descriptions: bool = False
+        self,
+        *,
+        min_confidence: float = MIN_CONFIDENCE,
+        descriptions: bool = False,
+        first_person: bool = False,
+        annotate: bool = False,
     ) -> str:
-        """The text with pronouns, and optionally descriptions, replaced by their entity's name."""
-        changes = self.replacements(min_confidence=min_confidence, descriptions=descriptions)
+        """The text with each third-person pronoun replaced by its entity's name.
+
+        min_confidence: leave a pronoun whose links to the name are less likely than this.
+        descriptions: also replace phrases such as "the company".
+        first_person: also replace "I" and "you".
+        annotate: keep the pronoun, and add the name in brackets. This works in any language.
+        """
+        changes = self.replacements(
+            min_confidence=min_confidence,
+            descriptions=descriptions,
+            first_person=first_person,
+            annotate=annotate,
+        )
         return apply(self.text, changes, 0, len(self.text))
+
+    def chunks(
+        self,
+        max_words: int = MAX_WORDS,
+        *,
+        spans: Iterable[tuple[int, int]] | None = None,
+        min_confidence: float = MIN_CONFIDENCE,
+        first_person: bool = False,
+        annotate: bool = False,
+    ) -> list[Chunk]:
+        """Passages in which an entity that is named only elsewhere is named at its first mention.
+
+        They are cut between paragraphs, else sentences, unless `spans` gives (start_char,
+        end_char) for each. Outside English, names are always added in brackets.
+        """
+        if not isinstance(max_words, int) or max_words < 1:
+            raise InputError("max_words must be a whole number above 0. For own cuts, use spans=.")
+        document, annotate = self._document, annotate or self._language != "en"
+        wording = Wording(min_confidence, first_person=first_person, annotate=annotate)
+        entities = [ChunkEntity(n, own.name, own.type) for n, own in enumerate(self.entities)]
+        spans = cut(document, max_words) if spans is None else spans
+        return list(
+            chunks_of(document, spans, entities, Rewriter(document, self._language, wording))
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """The fields of a jsonlines row, less `doc_key`."""
@@ -126,7 +179,7 @@ class Document:
     def _repr_html_(self) -> str:
         from fairseq_coref.resolving.views.html import notebook_frame
 
-        return notebook_frame(self)
+        return notebook_frame(self, self._language)
 
     def __repr__(self) -> str:
         excerpt = self.text[:60] + ("..." if len(self.text) > 60 else "")

@@ -101,7 +101,8 @@ def _earlier_record(journal: Path, partial: Path, settings: dict[str, Any]) -> d
     record = read_json(journal)
     versions.check_stamp(record, versions.JOURNAL, journal)
     with reported_as_damaged(partial):
-        changed = [key for key, value in settings.items() if record["settings"].get(key) != value]
+        earlier = record["settings"]
+        changed = [key for key in settings | earlier if earlier.get(key) != settings.get(key)]
         if partial.stat().st_size < record["progress"]["size"]:
             raise ValueError("it is shorter than its record says")
     if changed:

@@ -10,13 +10,15 @@ from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.omissions import Omissions
 from fairseq_coref.core.placing import placed
-from fairseq_coref.core.terminal import printable
+from fairseq_coref.core.terminal import harmless, printable
 from fairseq_coref.formats import FORMATS, conllu, jsonlines
 from fairseq_coref.resolving import results
+from fairseq_coref.resolving.chunks import MAX_WORDS
 from fairseq_coref.resolving.pipeline import Resolved
-from fairseq_coref.resolving.views import html
+from fairseq_coref.resolving.views import cast_table, html
 from fairseq_coref.resolving.views.chains import chains_text
 from fairseq_coref.resolving.views.faults import find_faults
+from fairseq_coref.resolving.wording.editing import Replacement, apply
 
 logger = logging.getLogger(__name__)
 
@@ -27,16 +29,20 @@ class Writer:
     title: str = "Entities"
     language: str = "en"
     colour: bool = False
+    to_terminal: bool = False
     many: bool = False  # whether documents need headings
     with_resolved_text: bool = False
     rewriting: dict[str, Any] = field(default_factory=dict)
+    chunk_words: int = MAX_WORDS
     key: Mapping[str, Document] | None = None
     omissions: Omissions = field(default_factory=Omissions)
     _names: set[str] = field(default_factory=set)
     replaced_fields: set[str] = field(default_factory=set)
 
     def start(self) -> str:
-        return html.page_start(self.title) if self.format == "html" else ""
+        if self.format == "characters" and not self.to_terminal:
+            return cast_table.HEADER
+        return html.page_start(self.title, self.language) if self.format == "html" else ""
 
     def end(self) -> str:
         return html.page_end() if self.format == "html" else ""
@@ -53,8 +59,14 @@ class Writer:
             self._names.add(name)
 
     def write(self, resolved: Resolved, is_first: bool, entities_before: int) -> str:
-        if self.format == "jsonl":
-            return json.dumps(self.row(resolved), ensure_ascii=False) + "\n"
+        written = self._write(resolved, is_first, entities_before)
+        has_own_colours = self.format in ("text", "characters")
+        return harmless(written) if self.to_terminal and not has_own_colours else written
+
+    def _write(self, resolved: Resolved, is_first: bool, entities_before: int) -> str:
+        if self.format in ("jsonl", "chunks"):
+            rows = [self.row(resolved)] if self.format == "jsonl" else self.chunk_rows(resolved)
+            return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
         if self.format in FORMATS:
             return "".join(f"{line}\n" for line in self._columns(resolved, entities_before))
         name, gap = resolved.document.key, "" if is_first else "\n"
@@ -65,6 +77,10 @@ class Writer:
             return gap + heading + chains_text(result, self.colour)
         if self.format == "resolved":
             return gap + result.resolved_text(**self.rewriting).removesuffix("\n") + "\n"
+        if self.format == "characters":
+            if self.to_terminal:
+                return gap + cast_table.aligned(name, result)
+            return cast_table.tab_separated(name, result)
         if self.key is None:
             return html.section(name, result)
         return html.section(name, result, *find_faults(self.key, document))
@@ -86,21 +102,36 @@ class Writer:
         result = results.Document(document, self.language)
         added = result.to_dict()
         if self.with_resolved_text:
-            added["resolved_text"] = result.resolved_text(**self.rewriting)
-            added["replacements"] = list(_with_new_offsets(result.replacements(**self.rewriting)))
+            changes = result.replacements(**self.rewriting)
+            added["resolved_text"] = apply(result.text, changes, 0, len(result.text))
+            added["replacements"] = list(_with_new_offsets(changes))
         if resolved.document.text is not None:
-            row = {"doc_key": resolved.document.key, **resolved.fields}
-            for name in sorted(added.keys() & row.keys() - {"text"} - self.replaced_fields):
-                logger.warning("%s: the input's field %r is replaced.", row["doc_key"], name)
-                self.replaced_fields.add(name)
-            return row | added
+            return self._merged({"doc_key": resolved.document.key, **resolved.fields}, added)
         row = jsonlines.to_row(document)
         if row.get("text", result.text) != result.text:
             row["source_text"] = row["text"]  # its tokens are not in it, so offsets cannot be
         return row | added | {"sentences": row["sentences"]}
 
+    def chunk_rows(self, resolved: Resolved) -> list[dict[str, Any]]:
+        """Each has the input's other fields, but not its whole text again."""
+        result = results.Document(self._with_text(resolved), self.language)
+        fields = {
+            name: value
+            for name, value in resolved.fields.items()
+            if name not in ("messages", "sentences", "clusters") and value != result.text
+        }
+        row = {"doc_key": resolved.document.key, **fields}
+        chunks = result.chunks(self.chunk_words, **self.rewriting)
+        return [self._merged(row, {"chunk": n, **own.to_dict()}) for n, own in enumerate(chunks)]
 
-def _with_new_offsets(replacements: list[results.Replacement]) -> Iterator[dict[str, Any]]:
+    def _merged(self, row: dict[str, Any], added: dict[str, Any]) -> dict[str, Any]:
+        for name in sorted(added.keys() & row.keys() - {"text"} - self.replaced_fields):
+            logger.warning("%s: the input's field %r is replaced.", row["doc_key"], name)
+            self.replaced_fields.add(name)
+        return row | added
+
+
+def _with_new_offsets(replacements: list[Replacement]) -> Iterator[dict[str, Any]]:
     shift = 0
     for start, end, text in replacements:
         place = [start + shift, start + shift + len(text)]

@@ -9,7 +9,7 @@ PRONOUNS = (
     | frozenset(
         "i me my mine myself we us our ours ourselves you your yours yourself yourselves thou "
         "thee thy thine ye himself herself itself themselves themself this that these those who "
-        "whom whose which there here one 'em 's".split()
+        "whom whose which there here one em 'em 's".split()
     )
 )
 DEFINITES = frozenset("the this that these those".split())
@@ -45,25 +45,27 @@ ROLES = frozenset(
     "teacher uncle wife winner writer".split()
 )
 
-# After one of these, "her" is an object rather than the start of a noun phrase.
-AFTER_AN_OBJECT = (
-    (DETERMINERS - frozenset("many most few other one two three four five six every".split()))
-    | SUBJECTS_AND_OBJECTS
-    | RELATIVES
-    | frozenset(
-        "about above across after again against alone along and around as at away because before "
-        "behind below between but by down during for from here home how i if in inside into like "
-        "later near nor not now of off on once onto or out outside over since so than then there "
-        "through to today tomorrow tonight too twice under until up upon we what when while why "
-        "with without yesterday yet you is was are were be been had has have will would".split()
-    )
+SPEAKING = frozenset("i me my we us our you your".split())
+SUBJECTS = frozenset("i you he she it we they".split())
+MODALS = frozenset(
+    "will would shall should can cannot could may might must ca wo sha ai ought".split()
 )
-CONTRACTIONS = {"'re": "are", "'ve": "have", "'ll": "will"}
+AUXILIARIES = MODALS | frozenset("am is are was were do does did have has had".split())
+CLITICS = frozenset("'s 'd 'll 're 've 'm".split())
+CONJUNCTIONS = frozenset("and or but nor yet".split())
+SUBORDINATORS = RELATIVES | frozenset(
+    "although because how if once so though unless what whatever when whenever whereas whether "
+    "while why".split()
+)
+# Those that stand between a subject and its verb, and that a lexicon also lists as other things.
+ADVERBS = frozenset(
+    "again all almost already also always both each either even ever first indeed instead just "
+    "later likewise long n't neither never not now often once only perhaps quite rather seldom "
+    "so sometimes soon still then therefore thus too very yet".split()
+)
+# These take an object and a bare verb: "made her cry".
+CAUSATIVES = frozenset("bid feel have hear help let make notice see watch".split())
 EQUATING = frozenset(", ( : -- \u2014 is was are were 's as became".split())
-NOT_ADVERBS = frozenset(
-    "ally belly daily early elderly family folly friendly holy jelly lily lonely lovely only "
-    "reply silly supply ugly weekly".split()
-)
 
 
 def is_adjective(word: str) -> bool:

@@ -9,7 +9,7 @@ from fairseq_coref.text.cues import normalize
 
 _Words = Mapping[int, str]  # by position
 _DASHES = frozenset("- -- --- \u2013 \u2014 \u2015".split())
-_LOOSE_ENDS = _DASHES | frozenset(", : ; ( [".split())
+_LOOSE_ENDS = _DASHES | frozenset(", : ; ( [ 's".split())
 
 
 def trimmed(document: Document, mention: Mention) -> Mention:
@@ -22,9 +22,14 @@ def trimmed(document: Document, mention: Mention) -> Mention:
     words = {i: normalize(document.words[i].text) for i in mention.positions}
     kept = list(_outside_brackets(words)) or list(words)
     kept = _without_asides(words, _before_a_break(document, words, kept))
-    while len(kept) > 1 and (words[kept[-1]] in _LOOSE_ENDS or words[kept[-1]] == "'s"):
+    while len(kept) > 1 and _is_loose(words[kept[-2]], words[kept[-1]]):
         kept.pop()
     return Mention.covering(_without_role(words, _without_quotes(words, kept) or kept))
+
+
+def _is_loose(before: str, last: str) -> bool:
+    ends_sentence = last == "." and len(before) > 1 and before.lower() not in english.NAME_SUFFIXES
+    return ends_sentence or last in _LOOSE_ENDS
 
 
 def _outside_brackets(words: _Words) -> Iterator[int]:

@@ -10,7 +10,7 @@ CODE_TAGS = frozenset("code kbd samp tt var".split())
 _UNREAD = frozenset(
     "iframe math nav noscript pre script select style svg template textarea".split()
 )
-_BLOCKS = frozenset(
+BLOCKS = frozenset(
     "address article aside blockquote body button caption center dd details dialog div dl dt "
     "fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hgroup hr html label "
     "legend li main menu nav ol p pre section summary table tbody td tfoot th thead title "
@@ -45,12 +45,12 @@ class _Reader(HTMLParser):
         return min(self._end, self._lines[line - 1] + column)
 
     def handle_starttag(self, tag: str, attrs: object) -> None:
-        if tag in (_BLOCKS if self._inside in CODE_TAGS else _ENDS.get(self._inside, ())):
+        if tag in (BLOCKS if self._inside in CODE_TAGS else _ENDS.get(self._inside, ())):
             self._leave(self._place())  # it was never closed
         if self._inside:
             self._depth += tag == self._inside
             return
-        if tag in _BLOCKS:
+        if tag in BLOCKS:
             self._prose.end_paragraph()
         elif tag in ("br", "img"):
             self._prose.add("\n" if tag == "br" else " ", self._place(), self._place())
@@ -61,9 +61,9 @@ class _Reader(HTMLParser):
         self._depth -= tag == self._inside
         if self._inside and not self._depth:
             self._leave(self._prose.source.find(">", self._place(), self._end) + 1 or self._end)
-        elif self._inside in CODE_TAGS and tag in _BLOCKS:
+        elif self._inside in CODE_TAGS and tag in BLOCKS:
             self._leave(self._place())
-        if tag in _BLOCKS and not self._inside:
+        if tag in BLOCKS and not self._inside:
             self._prose.end_paragraph()
 
     def _leave(self, end: int) -> None:

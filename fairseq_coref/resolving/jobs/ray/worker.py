@@ -22,6 +22,9 @@ _COLUMNS = {
     "clusters": _SPANS,
     "char_clusters": _SPANS,
     "names": pa.list_(pa.large_string()),
+    "types": pa.list_(pa.large_string()),
+    "aliases": pa.list_(pa.list_(pa.large_string())),
+    "quotations": pa.list_(pa.struct({"span": pa.list_(pa.int32()), "speaker": pa.int32()})),
     "confidences": pa.list_(pa.list_(pa.float64())),
 }
 

@@ -1,0 +1,66 @@
+"""A LangChain document transformer, from whole documents to chunks that stand alone."""
+
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from typing import Any, Protocol
+
+from langchain_core.documents import BaseDocumentTransformer, Document
+
+from fairseq_coref.core.errors import InputError
+from fairseq_coref.resolving.chunks import MAX_WORDS
+from fairseq_coref.resolving.cutting import Span
+from fairseq_coref.resolving.resolver import Resolver
+
+
+class Splitter(Protocol):
+    def split_text(self, text: str) -> list[str]: ...
+
+
+class CorefChunker(BaseDocumentTransformer):
+    """Use it in a text splitter's place, or give it the splitter whose cuts it should keep.
+
+    `wording` is passed on to `Document.chunks`: min_confidence, first_person and annotate.
+    """
+
+    def __init__(
+        self,
+        resolver: Resolver | None = None,
+        *,
+        max_words: int = MAX_WORDS,
+        splitter: Splitter | None = None,
+        markup: str | None = None,
+        **wording: Any,
+    ) -> None:
+        self._resolver = resolver or Resolver.load()
+        self._max_words, self._splitter = max_words, splitter
+        self._markup, self._wording = markup, wording
+
+    def transform_documents(self, documents: Sequence[Document], **_: Any) -> list[Document]:
+        documents, chunks = list(documents), []
+        resolved = self._resolver.pipe((d.page_content for d in documents), markup=self._markup)
+        for source, result in zip(documents, resolved, strict=True):
+            spans = self._splitter and _spans(result.text, self._splitter.split_text(result.text))
+            for chunk in result.chunks(self._max_words, spans=spans, **self._wording):
+                added = {
+                    "start_index": chunk.start_char,
+                    "end_index": chunk.end_char,
+                    "entities": [entity.name for entity in chunk.entities],
+                    "entity_ids": [entity.id for entity in chunk.entities],
+                }
+                chunks.append(Document(chunk.text, metadata=deepcopy(source.metadata) | added))
+        return chunks
+
+
+def _spans(text: str, pieces: Sequence[str]) -> Iterator[Span]:
+    """Pieces may overlap, but each starts and ends after the one before."""
+    start, end = -1, 0
+    for piece in pieces:
+        follows = end + len(text[end : end + 100]) - len(text[end : end + 100].lstrip())
+        if text.startswith(piece, follows):  # a text may repeat itself
+            start = follows
+        else:
+            start = text.find(piece, max(start + 1, end - len(piece)))
+        if start < 0:
+            raise InputError(f"the splitter changed the text: {piece[:40]!r} is not in it.")
+        end = start + len(piece)
+        yield start, end
