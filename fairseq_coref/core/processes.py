@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from fairseq_coref.core.errors import InputError
@@ -36,7 +37,8 @@ def map_in_order(
     pending: deque[Future[R]] = deque()
     try:
         for item in items:
-            pending.append(pool.submit(_call, item))
+            with _interrupts_held():
+                pending.append(pool.submit(_call, item))
             while pending and (pending[0].done() or len(pending) > ahead * workers):
                 yield pending.popleft().result()
         while pending:
@@ -49,10 +51,26 @@ def map_in_order(
         pool.shutdown(cancel_futures=True)
 
 
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A worker inherits this, so that Ctrl-C cannot raise in it while it is still importing."""
+    _hold_interrupts(True)
+    try:
+        yield
+    finally:
+        _hold_interrupts(False)
+
+
+def _hold_interrupts(hold: bool) -> None:
+    if hasattr(signal, "pthread_sigmask"):  # Windows has none
+        signal.pthread_sigmask(signal.SIG_BLOCK if hold else signal.SIG_UNBLOCK, [signal.SIGINT])
+
+
 def _start(function: Callable[[Any], Any]) -> None:
     global _function
     _function = function
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # the parent reports it
+    _hold_interrupts(False)
     logging.basicConfig(level=logging.WARNING, format="warning: %(message)s")
     threading.Thread(target=_end_with_parent, daemon=True).start()
 

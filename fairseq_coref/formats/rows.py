@@ -10,11 +10,12 @@ from fairseq_coref.core.files import bare_lines
 from fairseq_coref.formats import jsonlines
 from fairseq_coref.formats.corpus_file import CorpusFile
 from fairseq_coref.formats.text_file import MAX_ROW_CHARACTERS, Input, Inputs, Reading, TextFile
-from fairseq_coref.text.given import Text, are_messages, check_limit, transcript
+from fairseq_coref.text.given import MAX_WORDS, Text, are_messages, check_limit, transcript
 
 STARTS_ROWS = re.compile(r'\{\s*("|$)')
 STARTS_ARRAY = re.compile(r'\[\s*(\[\s*)?\{\s*"')
 SPREAD_OUT = re.compile(r'\{(".*[,\[{])?[ \t]*\r?\n([ \t]+["\[{]|")')  # over several lines
+_MAX_STRINGS = 5 * MAX_WORDS // 2  # a speaker for each word, and some more
 _MAX_FAILURES_AT_START = 1000
 
 
@@ -49,9 +50,14 @@ class _LooseRow(CorpusFile):
 
 
 def _input(file: CorpusFile, place: str, reading: Reading) -> Input:
+    line = file.lines[0]
+    if len(line) > _MAX_STRINGS and not reading.corpus_only:  # before each becomes an object
+        check_limit(place, (line.count('"') - line.count('\\"')) // 2, _MAX_STRINGS, "strings")
     row = jsonlines.parse_row(file, 0)
     is_tokens = jsonlines.has_tokens(row) and (row["sentences"] or not row.get("text"))
     if reading.corpus_only or (is_tokens and reading.text_field == "text"):
+        if not reading.corpus_only:
+            check_limit(place, sum(map(len, row["sentences"])), MAX_WORDS, "words")
         document = jsonlines.read_row(file, 0, row)
         return Input(document.key, document, row)
     return text_input(row, place, reading)

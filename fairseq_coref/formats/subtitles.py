@@ -14,7 +14,7 @@ _TIME = r"(?:\d{1,4}:)?\d\d?:\d\d[.,]\d{1,3}"
 _TIMING = re.compile(rf"\s*({_TIME}) *--> *({_TIME})")
 START = re.compile(rf"WEBVTT(?!\S)|\d+[ \t]*[\r\n]+{_TIME} *-->")
 _NO_CUE = re.compile(r"(WEBVTT|NOTE|STYLE|REGION)(?!\S)")
-_VOICE = re.compile(r"<v(?:\.[^\s<>]{1,99})?[ \t]([^<>]{1,200})>")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]{1,99})?\s([^<>]{1,200})>")
 _TAG = re.compile(
     r"</?(?:[bciuv]|font|lang|ruby|rt|\d[\d:.]+)\b[^<>]{0,200}>|\{\\[^{}]{0,99}\}", re.I
 )

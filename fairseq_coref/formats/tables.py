@@ -5,22 +5,25 @@ import logging
 from collections import Counter, deque
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.formats.rows import said_once, text_input
-from fairseq_coref.formats.text_file import MAX_ROW_CHARACTERS, Input, Inputs, TextFile
+from fairseq_coref.formats.text_file import Input, Inputs, TextFile
+from fairseq_coref.text.given import MAX_CHARACTERS
 
 logger = logging.getLogger(__name__)
 
 _DELIMITERS = "\t,;|"
 _MAX_TITLE_LINES = 10
+_MAX_HEADER_CHARACTERS = 100_000
 
 
 class _Header(NamedTuple):
     lines: int  # down to it
     delimiter: str
     names: list[str]
+    is_spaced: bool  # after each delimiter, as typed by hand
 
 
 def has_text_column(file: TextFile) -> bool:
@@ -30,11 +33,11 @@ def has_text_column(file: TextFile) -> bool:
 
 
 def read_table(file: TextFile) -> Inputs:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))
+    csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_CHARACTERS))
     lines = file.lines()
     top = list(islice(lines, _MAX_TITLE_LINES))
     header = _find_header(file, top)
-    records = _records(deque(top[header.lines :]), lines, header)
+    records = _records(file, deque(top[header.lines :]), lines, header)
     return said_once(_row(file, header, *record) for record in records)
 
 
@@ -43,7 +46,8 @@ def _headers(lines: list[str]) -> Iterator[_Header]:
     for number, line in enumerate(lines, 1):
         delimiter = max(_DELIMITERS, key=line.count) if any(map(line.count, _DELIMITERS)) else ","
         cells = csv.reader([line.strip("\ufeff\r\n")], delimiter=delimiter, skipinitialspace=True)
-        yield _Header(number, delimiter, [name.strip() for name in next(cells)])
+        names = [name.strip() for name in next(cells)]
+        yield _Header(number, delimiter, names, f"{delimiter} " in line)
 
 
 def _names_field(names: list[str], file: TextFile) -> list[str]:
@@ -52,7 +56,7 @@ def _names_field(names: list[str], file: TextFile) -> list[str]:
 
 
 def _find_header(file: TextFile, top: list[str]) -> _Header:
-    headers = list(_headers(top))
+    headers = list(_headers([line[:_MAX_HEADER_CHARACTERS] for line in top]))
     header = next((own for own in headers if _names_field(own.names, file)), None)
     if header is None:
         names = next((own.names for own in headers if any(own.names)), [])
@@ -75,7 +79,7 @@ def _find_header(file: TextFile, top: list[str]) -> _Header:
 
 
 def _records(
-    waiting: deque[str], lines: Iterator[str], header: _Header
+    file: TextFile, waiting: deque[str], lines: Iterator[str], header: _Header
 ) -> Iterator[tuple[int, list[str] | None]]:
     """The first line and the cells of each. A broken quotation costs its own line, and no more."""
     taken: list[str] = []
@@ -85,13 +89,19 @@ def _records(
         return taken[-1]
 
     number = header.lines + 1
+    dialect: dict[str, Any] = {"delimiter": header.delimiter, "skipinitialspace": header.is_spaced}
     while True:
         cells: list[str] | None
         try:
-            cells = next(csv.reader(iter(take, ""), delimiter=header.delimiter, strict=True))
+            cells = next(csv.reader(iter(take, ""), strict=True, **dialect))
         except StopIteration:
             return
-        except csv.Error:
+        except csv.Error as error:
+            if "field limit" in str(error):
+                raise InputError(
+                    f"{file.path}:{number}: a cell has over {MAX_CHARACTERS:,} characters, or its "
+                    "quote is not closed. The rest is not read."
+                ) from None
             waiting.extendleft(filter(None, reversed(taken[1:])))
             del taken[1:]
             # Many programs write TSV with no quoting, so a quotation mark is then only text.

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from fairseq_coref.core.errors import InputError
-from fairseq_coref.core.hub import without_telemetry
+from fairseq_coref.core.hub import reported_as_dropped, without_telemetry
 from fairseq_coref.networks.model_folder import CONFIG, WEIGHTS, read_config
 
 DEFAULT_MODEL = "english"
@@ -61,9 +61,10 @@ def _download(repository: str, revision: str | None) -> Path:
     from huggingface_hub import hf_hub_download, snapshot_download
 
     try:
-        # The config first, so that some other kind of model is refused before its weights come.
-        read_config(Path(hf_hub_download(repository, CONFIG, revision=revision)).parent)
-        return Path(snapshot_download(repository, revision=revision, allow_patterns=_FILES))
+        with reported_as_dropped(repository):
+            # The config first, so that another kind of model is refused before its weights come.
+            read_config(Path(hf_hub_download(repository, CONFIG, revision=revision)).parent)
+            return Path(snapshot_download(repository, revision=revision, allow_patterns=_FILES))
     except (OSError, ValueError) as error:
         raise InputError(
             f"{repository}: not a folder, and cannot be fetched from the Hugging Face hub "

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeGuard
 from fairseq_coref.core.errors import InputError
 
 MAX_CHARACTERS = 5_000_000
+MAX_WORDS = 1_000_000  # punctuation counts
 MARKUPS = ("markdown", "html")
 
 

@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterable, Sequence
 
+import regex
+
 from fairseq_coref.core.document import Document, Word
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.placing import placed
 from fairseq_coref.text.given import (
     MAX_CHARACTERS,
+    MAX_WORDS,
     Text,
     Written,
     are_messages,
@@ -17,8 +20,10 @@ from fairseq_coref.text.given import (
 from fairseq_coref.text.raw import TextSplitter
 from fairseq_coref.text.splitting import split_text
 
-MAX_WORDS = 1_000_000  # punctuation counts
-_ABOUT_A_WORD = re.compile(r"\w\S*\w|\w|[^\w\s]+")
+_TAG_OR_SCRIPT = re.compile(r"<(script|style)\b.*?(</\1|$)|<[^<>]*>", re.DOTALL | re.IGNORECASE)
+_ABOUT_A_WORD = regex.compile(
+    r"[\p{Han}\p{Hira}\p{Kana}]{1,2}|['\u2019]?\w++(?:(?:[-.]|(?<=\d),(?=\d))\w++)*+|\.+|-+|\S"
+)
 
 
 def take_in(name: str, given: Text, splitter: TextSplitter) -> Document:
@@ -26,22 +31,26 @@ def take_in(name: str, given: Text, splitter: TextSplitter) -> Document:
     if are_messages(given):
         given = transcript(name, given)
     if isinstance(given, str | Written):
-        raw = Written(given) if isinstance(given, str) else given
-        check_limit(name, len(raw.text), MAX_CHARACTERS, "characters")
-        _check_encodable(name, raw.text)
-        _check_words(name, raw.text)
-        document = split_text(name, raw, splitter)
+        document = _of_raw(name, Written(given) if isinstance(given, str) else given, splitter)
     elif _are_tokens(given):
         check_limit(name, len(given), MAX_WORDS, "words")
         _check_encodable(name, "".join(map(str, given)))
         document = _of_sentences(name, splitter.group([str(token) for token in given]))
     elif isinstance(given, list | tuple) and all(map(_are_tokens, given)):
+        check_limit(name, sum(map(len, given)), MAX_WORDS, "words")
         _check_encodable(name, "".join(map("".join, given)))
         document = _of_sentences(name, given)
     else:
         raise TypeError(f"{name}: expected a string, or a list of tokens, sentences or turns.")
     check_size(document)
     return document
+
+
+def _of_raw(name: str, raw: Written, splitter: TextSplitter) -> Document:
+    check_limit(name, len(raw.text), MAX_CHARACTERS)
+    _check_encodable(name, raw.text)
+    _check_words(name, _TAG_OR_SCRIPT.sub(" ", raw.text) if raw.markup == "html" else raw.text)
+    return split_text(name, raw, splitter)
 
 
 def _check_words(name: str, text: str) -> None:

@@ -17,7 +17,8 @@ from tests.places import ROOT
 REVISION = "c0ffee" * 6 + "abcd"
 # Runs commands, and ends the process if it tries any address but the stand-in's.
 GUARDED = """
-import json, os, sys
+import json, os, sys, time
+time.sleep = lambda _: None  # between the client's retries
 def guard(event, arguments):
     hosts = {"socket.connect": lambda: arguments[1][0], "socket.getaddrinfo": lambda: arguments[0]}
     if event in hosts and hosts[event]() != "127.0.0.1":
@@ -53,7 +54,7 @@ class Hub(BaseHTTPRequestHandler):
         )
         self.send_header("Content-Length", str(len(body or b"")))
         self.end_headers()
-        if self.command == "GET":
+        if self.command == "GET" and not path.endswith(self.server.dropped):
             self.wfile.write(body or b"")
 
     do_HEAD = do_GET
@@ -73,7 +74,7 @@ def hub(encoder, tmp_path):
     network.settings = PointerSettings("test/encoder", REVISION, adapter_rank=2)
     save_pointer(network, tmp_path / "model")
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.requests = []
+        server.requests, server.dropped = [], ()
         server.repositories = {"test/encoder": encoder, "test/model": tmp_path / "model"}
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
@@ -114,4 +115,13 @@ def test_with_no_encoder_the_error_says_what_to_do(hub, tmp_path):
     done = run(hub, tmp_path / "cache", resolve(tmp_path / "model"))
     assert done.returncode == 1
     assert "--encoder" in done.stderr and "fairseq-coref export" in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_a_download_that_drops_says_to_run_it_again(hub, tmp_path):
+    hub.dropped = ".safetensors"
+    done = run(hub, tmp_path / "cache", resolve("test/model"), resolve(tmp_path / "model"))
+    errors = [line for line in done.stderr.splitlines() if line.startswith("error: ")]
+    assert [line.split(": ")[1] for line in errors] == ["test/model", "test/encoder"]
+    assert all("the download failed" in line and "again to resume" in line for line in errors)
     assert "Traceback" not in done.stderr

@@ -3,10 +3,13 @@
 import os
 import resource
 import shutil
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
+import psutil
 import pytest
 
 from tests.places import SAMPLE
@@ -125,3 +128,18 @@ def test_a_full_disk_names_the_file_and_the_run_can_be_resumed(cli):
     assert message.startswith("error: out.jsonl: cannot be written") and "--resume" in message
     assert "Resuming after" in cli(*command.split(), "--resume").err
     assert len(Path("out.jsonl").read_text().splitlines()) == 200
+
+
+def test_ctrl_c_while_workers_start_prints_no_traceback():
+    Path("rows.jsonl").write_text(f'{{"text": "{STORY}"}}\n' * 5000)
+    command = [sys.executable, "-m", "fairseq_coref", *f"{RESOLVE} rows.jsonl --workers 2".split()]
+    pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+    with psutil.Popen(command, text=True, start_new_session=True, **pipes) as job:
+        # Past Python's own start, which a signal ends in silence, and among the package's imports.
+        while job.poll() is None and not any(
+            "spawn_main" in " ".join(child.cmdline()) and child.memory_info().rss > 16e6
+            for child in job.children()
+        ):
+            time.sleep(0.005)
+        os.killpg(job.pid, signal.SIGINT)
+        assert job.communicate()[1] == "Interrupted.\n"

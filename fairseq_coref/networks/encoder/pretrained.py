@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fairseq_coref.core.errors import InputError, reported_as_damaged
-from fairseq_coref.core.hub import without_telemetry
+from fairseq_coref.core.hub import reported_as_dropped, without_telemetry
 from fairseq_coref.networks.model_folder import ENCODER
 
 logger = logging.getLogger(__name__)
@@ -34,8 +34,9 @@ def load_pretrained(name: str, revision: str | None = None, weights: bool = True
             with contextlib.suppress(OSError, ValueError):
                 return _load(name, revision, weights, local_files_only=True)
             logger.info("Fetching the encoder %s, on first use only.", name)
-        pinned = extract_commit_hash(cached_file(name, "config.json", revision=revision), None)
-        return _load(name, pinned or revision, weights)
+        with reported_as_dropped(name):
+            pinned = extract_commit_hash(cached_file(name, "config.json", revision=revision), None)
+            return _load(name, pinned or revision, weights)
     except (OSError, ValueError) as error:
         raise InputError(
             f"cannot load the encoder {name!r}: {str(error).splitlines()[0].rstrip('.')}. It must "

@@ -125,9 +125,10 @@ def test_a_word_that_a_line_broke_is_one_word():
     assert document.offsets[1] == (3, 10)
 
 
-def test_a_text_of_too_many_words_is_refused_before_it_is_split():
-    with pytest.raises(InputError, match="1,200,000 words"):
-        take_in("text", "a b c. " * 300_000, splitter=None)
+@pytest.mark.parametrize("four_words", ["a b c. ", "a,b,", "北京" * 4, "it's?!"])
+def test_a_text_of_too_many_words_is_refused_before_it_is_split(four_words):
+    with pytest.raises(InputError, match="1,000,004 words"):
+        take_in("text", four_words * 250_001, splitter=None)
 
 
 @pytest.mark.parametrize(
