@@ -151,10 +151,13 @@ def command_line(arguments: Sequence[str]) -> Iterator[None]:
     """Run fairseq-train in this process: it reads `sys.argv`, and keeps its best score global."""
     from fairseq_cli import train
 
-    for function in (checkpoint_utils.save_checkpoint, train.should_stop_early):
-        vars(function).pop("best", None)
+    vars(checkpoint_utils.save_checkpoint).pop("best", None)
     previous, sys.argv = sys.argv, list(arguments)
+    # A score of 0 says that learning has not shown yet, and not that it has stopped.
+    # fairseq keeps its count of patience on whatever has this name, so that starts anew too.
+    stops = train.should_stop_early
+    train.should_stop_early = lambda cfg, score: bool(score) and stops(cfg, score)
     try:
         yield
     finally:
-        sys.argv = previous
+        sys.argv, train.should_stop_early = previous, stops

@@ -10,6 +10,7 @@ from fairseq import checkpoint_utils
 from fairseq.data import encoders
 from fairseq.dataclass.configs import FairseqConfig
 from fairseq.file_io import PathManager
+from fairseq_cli import train
 from omegaconf import OmegaConf
 
 from fairseq_coref import plugin
@@ -112,3 +113,10 @@ def test_a_precision_that_cannot_work_is_refused(flags, advice, monkeypatch, tmp
     error = fairseq("train", "data", *flags, status=1).stderr
     assert advice in error
     assert "Traceback" not in error
+
+
+def test_patience_starts_once_a_model_scores():
+    cfg = Namespace(checkpoint=Namespace(patience=2, maximize_best_checkpoint_metric=True))
+    with fairseq_compat.command_line([]):
+        stops = [train.should_stop_early(cfg, score) for score in (0, 0, 0, 5, 4, 4)]
+    assert stops == [False] * 5 + [True]
