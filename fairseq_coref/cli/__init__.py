@@ -21,6 +21,7 @@ from fairseq_coref.cli import (
     prepare,
     resolve,
     score,
+    serve,
     train,
 )
 from fairseq_coref.core.errors import InputError, reported_as_full
@@ -28,6 +29,7 @@ from fairseq_coref.core.terminal import printable
 
 _COMMANDS = (
     resolve,
+    serve,
     distribute,
     train,
     score,

@@ -97,6 +97,9 @@ class Writer:
         plain = self.omissions.keep_plain_spans(resolved.document)
         return placed(plain, text if isinstance(text, str) else None)
 
+    def result(self, resolved: Resolved) -> results.Document:
+        return results.Document(self._with_text(resolved), self.language)
+
     def row(self, resolved: Resolved) -> dict[str, Any]:
         document = self._with_text(resolved)
         result = results.Document(document, self.language)
@@ -114,7 +117,7 @@ class Writer:
 
     def chunk_rows(self, resolved: Resolved) -> list[dict[str, Any]]:
         """Each has the input's other fields, but not its whole text again."""
-        result = results.Document(self._with_text(resolved), self.language)
+        result = self.result(resolved)
         fields = {
             name: value
             for name, value in resolved.fields.items()

@@ -24,6 +24,10 @@ _KEEP_THEIR_DETERMINER = (
     english.DEFINITES | english.POSSESSIVE_DETERMINERS | {"of", "few", "lot", "couple", "number"}
 )
 _OF_A_PERSON = frozenset("he him his she her hers i me my mine".split())
+_RANKS = frozenset(
+    "Baron Baroness Bishop Count Countess Duchess Duke Earl Emperor Empress King Lady Lord Prince "
+    "Princess Queen Saint Sir St.".split()
+)
 _NAMED_KINDS = ("person", "organization", "place")
 _SUBSTANCES = frozenset(
     "advice air alcohol art beer blood bread butter cash cheese chess chocolate coal coffee data "
@@ -69,7 +73,7 @@ class Phrasing:
         end = next((i for i, word in enumerate(words) if not word[:1].isupper()), None)
         if not end or words[end] not in ("of", "for", "from", "at", "in"):
             return None
-        is_title = entry(words[end - 1].lower()).is_noun
+        is_title = entry(words[end - 1].lower()).is_noun or words[0] in _RANKS
         return None if is_title or (end == 1 and words[end] == "of") else end
 
     def is_plural(self, name: Mention, entity: Entity, pronoun: str) -> bool:

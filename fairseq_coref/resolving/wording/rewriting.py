@@ -192,9 +192,7 @@ class Rewriter:
         words = {}
         for target in filter(self._is_pronoun, self._within(name.start, name.end)):
             is_possessive = self._grammar.is_possessive(target.mention)
-            # "Tom and his wife" needs no second Tom.
-            is_clear = target.place > 0 and target.entity[target.place - 1].start >= name.start
-            if target.mention.start in name.gaps or is_possessive is None or is_clear:
+            if target.mention.start in name.gaps or is_possessive is None:
                 continue
             if own := self._name(target, is_possessive, inside):
                 owning = self._grammar.owning(own, self._is_plural(target))

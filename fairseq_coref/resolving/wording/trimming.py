@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 
+import regex
+
 from fairseq_coref.core.document import Document, Mention
 from fairseq_coref.resolving.wording import english
 from fairseq_coref.resolving.wording.spelling import is_spaced
 from fairseq_coref.text.cues import normalize
 
 _Words = Mapping[int, str]  # by position
+_PICTURE = regex.compile(r"\p{Extended_Pictographic}|\p{Regional_Indicator}")
 _DASHES = frozenset("- -- --- \u2013 \u2014 \u2015".split())
 _LOOSE_ENDS = _DASHES | frozenset(", : ; ( [ 's".split())
 
@@ -20,7 +23,7 @@ def trimmed(document: Document, mention: Mention) -> Mention:
     if mention.start == mention.end:
         return Mention(mention.start, mention.end)
     words = {i: normalize(document.words[i].text) for i in mention.positions}
-    kept = list(_outside_brackets(words)) or list(words)
+    kept = [i for i in _outside_brackets(words) if not _PICTURE.match(words[i])] or list(words)
     kept = _without_asides(words, _before_a_break(document, words, kept))
     while len(kept) > 1 and _is_loose(words[kept[-2]], words[kept[-1]]):
         kept.pop()

@@ -115,6 +115,7 @@ NAMES = [
     ("{1 Ivo Brandt — a chemist —} spoke.", "{1 He} left.", "Ivo Brandt left."),
     ("{1 Ivo Brandt of Norrow Labs} spoke.", "{1 He} left.", "Ivo Brandt left."),
     ("I met {1 the driver, Milo Anand}.", "{1 He}'d phone.", "Milo Anand would phone."),
+    ("I thank {1 Marta 🙏}.", "{1 She} baked.", "Marta baked."),
     ("I met {1 my brother Tom}.", "{1 He} left.", "Tom left."),
     ("{1 Ivo, 31, and Ana, 28,} wed.", "{1 They} are glad.", "Ivo and Ana are glad."),
     ("{1 Ivo, Bo and Ana} came.", "{1 They} are glad.", "Ivo, Bo and Ana are glad."),

@@ -1,0 +1,66 @@
+"""Answer HTTP requests with one loaded model."""
+
+import logging
+import socket
+from argparse import ArgumentParser, Namespace
+from importlib.util import find_spec
+
+from fairseq_coref.cli.options import positive, whole_number
+from fairseq_coref.cli.prediction import add_model, model_choice
+from fairseq_coref.cli.texts import add_language
+from fairseq_coref.core.errors import InputError
+from fairseq_coref.networks.model_location import locate_model
+
+logger = logging.getLogger(__name__)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--host", default="127.0.0.1", help="to listen on (default: 127.0.0.1)")
+    parser.add_argument(
+        "--port", type=whole_number, default=8000, help="0 picks a free one (default: 8000)"
+    )
+    parser.add_argument(
+        "--max-bytes",
+        metavar="N",
+        type=positive,
+        default=2_000_000,
+        help="of a request's body (default: 2000000)",
+    )
+    parser.add_argument(
+        "--max-queue",
+        metavar="N",
+        type=positive,
+        default=128,
+        help="requests that may wait, before more are refused (default: 128)",
+    )
+    add_language(parser)
+    add_model(parser)
+
+
+def run(options: Namespace) -> None:
+    if not all(map(find_spec, ("fastapi", "uvicorn"))):
+        raise InputError('serve needs FastAPI. Install the extra: pip install ".[server]"')
+    import uvicorn
+
+    from fairseq_coref.resolving.pipeline import Pipeline
+    from fairseq_coref.resolving.server.app import Limits, make_app
+
+    pipeline = Pipeline(model_choice(options, locate_model(options.model), False, options.threads))
+    with _listening(options.host, options.port) as listener:
+        _ = pipeline.predictor  # so that a wrong model shows now
+        app = make_app(pipeline, Limits(options.max_bytes, options.max_queue))
+        host, port = listener.getsockname()[:2]
+        logger.info("Serving at http://%s:%d/", f"[{host}]" if ":" in host else host, port)
+        uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False)).run([listener])
+
+
+def _listening(host: str, port: int) -> socket.socket:
+    """Before the model loads, so that a port in use is refused at once."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except (OSError, OverflowError, TypeError) as error:
+        raise InputError(f"cannot listen on {host}:{port} ({error}). Try another --port.") from None
+    # asyncio sets this only on its own sockets. Without it, each answer waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

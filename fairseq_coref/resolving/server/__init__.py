@@ -1,0 +1,1 @@
+"""The HTTP server, over the same path as `resolve`."""
