@@ -74,9 +74,8 @@ def run_job(
     cast = cast_of(getattr(options, "characters", None), options.encoding)
     choice = model_choice(options, model, given_mentions, threads)
     pipeline = Pipeline(choice, singletons, characters=cast)
-    record: dict[str, str | None]
     record = {name: str(getattr(options, name)) for name in (*settings, "full_precision")}
-    record["characters"] = str(cast) if cast else None
+    record |= {"characters": str(cast)} if cast else {}
     record["model"] = weights_digest(model) if options.out else ""
     with (
         _guarding_inputs(options, model),

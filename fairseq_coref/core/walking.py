@@ -39,7 +39,7 @@ def files_under(
     What the command writes is left out of a folder: `out`, its working folder, standard output.
     """
     written = [out, *(Path(f"{out}.{role}") for role in ("partial", "training"))] if out else []
-    own = set(map(identity, [*written, _STANDARD_OUTPUT])) - {None}
+    own = {*map(identity, written), identity(_STANDARD_OUTPUT)} - {None}
     seen: dict[Identity | Path, Path] = {}
     files: list[Path] = []
     for root in paths:

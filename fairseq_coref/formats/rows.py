@@ -117,7 +117,8 @@ def said_once(inputs: Inputs) -> Inputs:
     failures: list[InputError] = []
     for item in inputs:
         if not isinstance(item, InputError):
-            yield from (*failures, item)
+            yield from failures
+            yield item
             yield from inputs
             return
         failures.append(item)
