@@ -1,21 +1,15 @@
-# What the experiments on Wikipedia links share. Each takes its data as NAME=PATH:
-#   out=        a folder to work in
-#   links=      a folder made by `fairseq-coref links`
-#   vectors=    GloVe's or word2vec's
-#   train= dev= a corpus with genres (in the paper, OntoNotes)
-#   wikicoref=  its key
-# pairs=N is the length of pretraining, and steps=N that of training. Only the last step is scored,
-# since WikiCoref has no dev set. seed=N trains again from the same pretraining.
-# encoder=NAME adds a frozen encoder. With arch=pointer the encoder is trained, at rates that suit
-# a small one, and there are no vectors.
+# What the experiments on Wikipedia links share. Each takes its data and settings as NAME=VALUE,
+# which README.md lists.
 set -euo pipefail
-pairs=1000000 steps=100000 seed=1 encoder='' arch=span_ranker
+pairs=1000000 steps=100000 seed=1 encoder='' arch=span_ranker dev='' test='' genres=${GENRES:-}
 for argument; do
     case ${argument%%=*} in
-        out | links | vectors | train | dev | wikicoref | pairs | steps | seed | encoder | arch) declare "$argument" ;;
-        *) echo "error: expected NAME=PATH as in common.sh, not $argument" >&2; exit 2 ;;
+        out | links | vectors | train | dev | test | wikicoref) declare "$argument" ;;
+        pairs | steps | seed | encoder | arch | genres) declare "$argument" ;;
+        *) echo "error: expected NAME=VALUE as in README.md, not $argument" >&2; exit 2 ;;
     esac
 done
+if [ -z "$dev$test" ]; then echo "error: give dev=PATH, test=PATH or both." >&2; exit 2; fi
 # Runs with other settings get another folder, as fairseq resumes whatever it finds.
 pretrained=${out:?give out=FOLDER}/$pairs-pairs${encoder:+-$(basename "$encoder")}
 model=(--arch "$arch" ${encoder:+--encoder "$encoder"})
@@ -53,12 +47,19 @@ train_both() {
     done
 }
 
-# compare NAME dev|wikicoref [FLAGS OF SCORE]: score both models, and test the difference.
+# compare NAME dev|test|wikicoref [FLAGS OF SCORE]: score both models, and test the difference.
 compare() {
     local start key=${!2:?give $2=PATH}
     for start in without with; do
         fairseq-coref resolve "$key" --model "$here/$1-$start" --out "$here/$1-$start-$2.jsonl"
     done
+    echo "== trained on $1, scored on $2"
     fairseq-coref score "$key" "$here/$1"-{without,with}-"$2.jsonl" --no-singletons "${@:3}" |
         tee "$here/$1-on-$2.txt"
+}
+
+# compare_on_corpus NAME [FLAGS OF SCORE]: on whichever of dev and test was given.
+compare_on_corpus() {
+    local subset
+    for subset in ${dev:+dev} ${test:+test}; do compare "$1" $subset "${@:2}"; done
 }

@@ -13,7 +13,7 @@ from gensim.models import Word2Vec
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.formats.inputs import InputReader, input_files
 from fairseq_coref.text.cues import normalize
-from fairseq_coref.text.intake import locate
+from fairseq_coref.text.intake import take_in
 from fairseq_coref.text.raw import TextSplitter
 
 out, *paths = map(Path, sys.argv[1:])
@@ -22,7 +22,7 @@ for item in InputReader(in_pieces=True).read(input_files(paths, out)):
     if isinstance(item, InputError):
         sys.exit(f"error: {item}")
     is_raw = isinstance(item.content, str)
-    document = locate(item.name, item.content, splitter).document if is_raw else item.content
+    document = take_in(item.name, item.content, splitter) if is_raw else item.content
     sentences += [[normalize(word.text).lower() for word in own] for own in document.sentences]
 
 # A narrow window tells of a word's grammar, which finding mentions needs. One worker is repeatable.
