@@ -131,6 +131,7 @@ class Document:
     antecedents: tuple[Antecedents, ...] = ()  # of each mention, as a pointer model saw them
     keeps_singletons: bool = True
     left_out: tuple[Mention, ...] = ()  # the singletons, where they are not kept as entities
+    labels: tuple[tuple[Mention, str], ...] = ()  # names from a cast or a turn, by first mention
 
     @cached_property
     def words(self) -> tuple[Word, ...]:

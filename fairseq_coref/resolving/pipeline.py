@@ -1,7 +1,7 @@
 """The one path from inputs to resolved documents, under Python, the commands, spaCy and Ray."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, Protocol
 
@@ -11,10 +11,12 @@ from fairseq_coref.core.errors import InputError
 from fairseq_coref.formats.inputs import Input
 from fairseq_coref.resolving.architectures import load_predictor
 from fairseq_coref.resolving.characters.cast import Cast
+from fairseq_coref.resolving.characters.settling import settle
 from fairseq_coref.resolving.predictors import ModelChoice, Predictor
+from fairseq_coref.text.given import Written
 from fairseq_coref.text.intake import check_size, take_in
-from fairseq_coref.text.quotations import find_quotations
 from fairseq_coref.text.raw import TextSplitter
+from fairseq_coref.text.verbatim import without_verbatim
 
 _CHARACTERS_IN_A_WORD = 5
 
@@ -36,6 +38,7 @@ class Meter(Protocol):
 def words_in(item: Input | InputError) -> int:
     """Estimated, so that splitting a text can be left to the workers."""
     content = "" if isinstance(item, InputError) else item.content
+    content = content.text if isinstance(content, Written) else content
     if isinstance(content, Document):
         return len(content.words)
     if isinstance(content, list | tuple):
@@ -114,7 +117,8 @@ class Pipeline:
         ]
 
     def _finish(self, document: Document) -> Document:
-        document = replace(document, quotations=find_quotations(document))
+        document = settle(document, self.characters, self.model.language, self.model.given_mentions)
+        document = without_verbatim(document)
         return document if self._keeps_singletons(document) else document.without_singletons()
 
     def _keeps_singletons(self, document: Document) -> bool:

@@ -12,7 +12,6 @@ from fairseq_coref.resolving.cutting import cut
 from fairseq_coref.resolving.wording.editing import Replacement, apply
 from fairseq_coref.resolving.wording.naming import Namer
 from fairseq_coref.resolving.wording.rewriting import MIN_CONFIDENCE, Rewriter, Wording
-from fairseq_coref.resolving.wording.spelling import spelled
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,7 @@ class Document:
         namer = Namer(self._document)
         return [
             Entity(
-                spelled(self._document, namer.best_name(entity) or entity[0]),
+                namer.name(entity),
                 tuple(map(self._mention, entity)),
                 core.kind_of(entity),
                 namer.aliases(entity),

@@ -23,9 +23,16 @@ def find_quotations(document: Document) -> tuple[Quotation, ...]:
 def quoted_runs(document: Document) -> Iterator[tuple[int, int, bool]]:
     """First and last positions, and whether a mark closes the run or its paragraph's end does."""
     words = [word.text for word in document.words]
-    facing = _facing_by_spaces(document) if document.paragraph_starts else _facing_in(document)
+    facing = _facing(document)
     for first, stop in pairwise([*(document.paragraph_starts or [0]), len(words)]):
         yield from _runs(words, facing, first, stop)
+
+
+def inner_runs(document: Document) -> Iterator[tuple[int, int]]:
+    """First and last positions of what is quoted inside a quotation."""
+    words, facing = [word.text for word in document.words], _facing(document)
+    for first, last, is_closed in quoted_runs(document):
+        yield from (run[:2] for run in _runs(words, facing, first + 1, last + 1 - is_closed))
 
 
 def _runs(
@@ -55,7 +62,9 @@ def _runs(
 def _opens(words: Sequence[str], facing: Sequence[int], position: int, first: int) -> bool:
     following = "".join(words[position + 1 : position + 2])
     if words[position] in _SINGLE:
-        return facing[position] > 0 and not _ELIDED.fullmatch(following)
+        is_free = position == first or not words[position - 1][-1:].isalnum()
+        may_open = facing[position] == 0 and is_free and following[:1].isupper()
+        return (facing[position] > 0 or may_open) and not _ELIDED.fullmatch(following)
     is_inches = position > first and words[position - 1][-1:].isdigit()
     return facing[position] > 0 or (facing[position] == 0 and not is_inches)
 
@@ -72,6 +81,10 @@ def _is_inside(
     may_be_no_quote = before.isdigit() if kind is _DOUBLE else before in "sSn"
     following = next((i for i in later if words[i] in kind), None)
     return may_be_no_quote and following is not None and facing[following] < 0
+
+
+def _facing(document: Document) -> list[int]:
+    return _facing_by_spaces(document) if document.paragraph_starts else _facing_in(document)
 
 
 def _facing_by_spaces(document: Document) -> list[int]:
@@ -104,7 +117,10 @@ def _facing_in(document: Document) -> list[int]:
     facing = []
     for sentence in document.sentences:
         edges = {0: 1, len(sentence) - 1: -1} if len(sentence) > 1 else {}
-        facing += [_facing_by_shape(w.text) or edges.get(i, 0) for i, w in enumerate(sentence)]
+        for index, word in enumerate(sentence):
+            # Corpora often cut a sentence just before the single mark that closes it.
+            edge = 0 if word.text == "'" else edges.get(index, 0)
+            facing.append(_facing_by_shape(word.text) or edge)
     return facing
 
 

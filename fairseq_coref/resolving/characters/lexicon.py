@@ -31,3 +31,58 @@ TITLES = (
         "president senator sen governor gov mayor chancellor bishop pope rabbi squire cousin"
     )
 )
+# One person has one of these at a time, and those of the second kind are seldom left off.
+RANKS = _words("mr mrs miss sir lord lady dame")
+NOBLE_TITLES = _words("sir lord lady dame")
+BEFORE_GIVEN_NAMES = _words("sir dame king queen prince princess uncle aunt auntie cousin pope")
+BEFORE_EITHER_NAME = _words("miss master lord lady don doña brother sister father mother")
+SAME_TITLES = {
+    **{"mister": "mr", "doctor": "dr", "prof": "professor", "rev": "reverend", "capt": "captain"},
+    **{"col": "colonel", "gen": "general", "lt": "lieutenant", "sgt": "sergeant", "mme": "madame"},
+}
+GENERATIONS = {"jr": "jr", "junior": "jr", "sr": "sr", "senior": "sr", "ii": "ii", "iii": "iii"}
+ENDEARMENTS = _words("my our dear dearest poor little old young good sweet own darling")
+NO_NAMES = _words("oh ah o yes no well hi hello hey thanks ok okay sorry please sir madam ma'am")
+
+MEN = _words(
+    "man boy gentleman lad guy father dad papa son brother husband uncle nephew grandfather "
+    "grandson boyfriend widower sir"
+)
+WOMEN = _words(
+    "woman girl lady lass mother mom mum mamma mama daughter sister wife aunt niece grandmother "
+    "granddaughter girlfriend widow madam ma'am"
+)
+FORMS_OF_ADDRESS = MEN | WOMEN | TITLES | _words("dear love darling child friend fellow boss")
+GREETINGS = _words("hi hello hey dear thanks oh o ah well yes no morning @")
+# Those who speak under a role, which the text's own "user" or "host" need not mean.
+ROLE_LABELS = _words(
+    "user assistant system human ai bot agent customer interviewer interviewee host guest speaker "
+    "moderator narrator tool q a"
+)
+SPEECH_VERBS = _words(
+    "said says say saying asked asks asking answered answers replied replies cried cries told "
+    "tells added adds adding continued continues exclaimed returned remarked observed whispered "
+    "murmured muttered shouted called began repeated demanded inquired enquired declared explained "
+    "retorted rejoined responded resumed interrupted suggested insisted protested admitted agreed "
+    "announced urged pleaded begged sighed laughed snapped growled gasped stammered screamed "
+    "yelled roared sobbed groaned grumbled ejaculated interposed pursued persisted concluded "
+    "commented stated warned wrote writes noted notes argued recalled thought mused reflected went "
+    "spoke quoth queried ventured assented faltered breathed echoed commanded ordered promised "
+    "offered objected confessed complained explains put broke"
+)
+AUXILIARIES = _words("had has have would will was is 'd then only now again at last once also just")
+RENAMINGS = (
+    *("born", "née", "nee", "né", "formerly", "alias", "aka", "a.k.a.", "known as", "nicknamed"),
+    *("also known as", "better known as", "formerly known as", "now known as", "later known as"),
+    *("was born", "is known as", "was known as", "is better known as", "is also known as"),
+    *(f"changed {own} name to" for own in ("his", "her", "their", "its")),
+)
+# Common in English, and no common word of a language that is written like it.
+ENGLISH = _words(
+    "the and you that with she his they this have from it your my what would there were not are "
+    "him will said"
+)
+NUMBERED = _words("chapter part book volume war act section article phase")  # before a Roman "I"
+MONTHS = _words(
+    "january february march april may june july august september october november december"
+)

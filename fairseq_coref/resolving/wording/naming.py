@@ -3,10 +3,13 @@
 from collections import Counter
 
 from fairseq_coref.core.document import Document, Entity, Mention
+from fairseq_coref.resolving.characters.lexicon import TITLES
 from fairseq_coref.resolving.wording import english
 from fairseq_coref.resolving.wording.spelling import spelled
 from fairseq_coref.resolving.wording.trimming import trimmed
 from fairseq_coref.text.cues import normalize
+
+_MANY = 50
 
 
 class Namer:
@@ -14,6 +17,7 @@ class Namer:
         self.document = document
         self.words = [normalize(word.text) for word in document.words]
         self._seen_in_lower_case = {word for word in self.words if word.islower()}
+        self._labels = {mention.span: label for mention, label in document.labels}
         self._starts = set(document.sentence_starts)
         self._seen_as_name = {w for i, w in enumerate(self.words) if self.is_capital_inside(i)}
 
@@ -39,22 +43,43 @@ class Namer:
         capitalised = all(word[0].isupper() for word in words)
         return bool(words) and capitalised and not all(map(self.is_common, words))
 
+    def name(self, entity: Entity) -> str:
+        given = self.given_name(entity)
+        return given or spelled(self.document, self.best_name(entity) or entity[0])
+
+    def given_name(self, entity: Entity) -> str | None:
+        """Its name in the cast, or as a speaker whom the text names no better."""
+        return next(filter(None, (self._labels.get(mention.span) for mention in entity)), None)
+
     def best_name(self, entity: Entity) -> Mention | None:
-        """The fullest proper name, else the first description. None for pronouns alone."""
+        """Its commonest name in its fullest form, else its first description, else None."""
         candidates = [trimmed(self.document, m) for m in entity if not self.is_pronoun(m)]
         if names := list(filter(self.is_name, candidates)):
-            # "Ana Ruiz" is a fuller "Ana", but "Ruiz and Sons" is no reason to leave the first.
-            first = set(self._words_of(names[0]))
-            fuller = [name for name in names if first <= set(self._words_of(name))]
-            return max(fuller, key=lambda name: min(3, name.end - name.start))
+            return self._fullest(names)
         pronouns = {mention.start for mention in entity if self.is_pronoun(mention)}
         # "a man with his dog" cannot stand for "his".
         return next((c for c in candidates if pronouns.isdisjoint(c.positions)), None)
 
+    def _fullest(self, names: list[Mention]) -> Mention:
+        forms: dict[frozenset[str], list[Mention]] = {}
+        for name in names:
+            words = frozenset(word.lower().rstrip(".") for word in self._words_of(name)) - {""}
+            forms.setdefault(words - english.NAME_PARTICLES, []).append(name)
+        usual = max(forms, key=lambda words: len(forms[words]))
+        # "Ana Ruiz" is a fuller "Ana". Among many, a form seen once is more often a slip.
+        least = 1 + (len(forms[usual]) >= _MANY)
+        core = usual - TITLES or usual
+        fuller = [words for words in forms if core <= words and len(forms[words]) >= least]
+        best = max(fuller, key=lambda own: (min(3, len(own - TITLES)), len(forms[own])))
+        return min(forms[best], key=lambda name: "".join(self._words_of(name)).isupper())
+
     def aliases(self, entity: Entity) -> tuple[str, ...]:
-        """Its proper names, commonest first."""
+        """Its proper names, commonest first. One in capitals counts with its usual spelling."""
         cut = (trimmed(self.document, m) for m in entity if not self.is_pronoun(m))
         counts = Counter(spelled(self.document, name) for name in cut if self.is_name(name))
+        usual = {name.upper(): name for name in counts if not name.isupper()}
+        for shouted in counts.keys() & usual:
+            counts[usual[shouted]] += counts.pop(shouted)
         return tuple(name for name, _ in counts.most_common())
 
     def _words_of(self, mention: Mention) -> list[str]:
