@@ -30,11 +30,12 @@ function showCard(mark) {
     make("div", { className: "sides" }, ...sides.map((side) => make("div", {}, ...side))),
   );
   card.hidden = false;
+  sections[sections.length - 1].classList.add("over-card");
   for (const link of all("[aria-current]", card)) link.parentNode.scrollTop = link.offsetTop - 30;
 }
 
 function note({ dataset, title }) {
-  return make("p", {}, make("b", { className: `fault ${dataset.chain}` }, dataset.chain), title);
+  return make("p", { className: "note" }, make("b", { className: `fault ${dataset.chain}` }, dataset.chain), title);
 }
 
 function aboutEntity(section, mention, mentions) {
@@ -42,8 +43,8 @@ function aboutEntity(section, mention, mentions) {
   const name = listed.querySelector("span").textContent;
   const spoken = marks(section, `[data-speaker="${chain}"]`).length;
   const facts = [type, counted(mentions.length, "mention"), spoken && `speaks ${counted(spoken, "time")}`];
-  const others = aliases?.split("\n").filter((alias) => alias !== name) ?? [];
-  const side = section.dataset.keyNames ? "Ours: " : "";
+  const side = section.dataset.keyNames ? "Ours: " : "";  // then its links show every wording
+  const others = side || !aliases ? [] : aliases.split("\n").filter((alias) => alias !== name);
   return [
     make("h3", { title: name }, `${side}${chain} `, make("bdi", {}, name)),
     make("p", { className: "facts" }, facts.filter(Boolean).join(" · ")),

@@ -37,6 +37,7 @@ document.addEventListener("keydown", (event) => {
 
 document.addEventListener("DOMContentLoaded", () => {
   fillMenus();
+  wear("last", [...sections].slice(-1));
   byId("previous").onclick = () => step(-1);
   byId("next").onclick = () => step(1);
   byId("release").onclick = letGo;

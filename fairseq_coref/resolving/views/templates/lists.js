@@ -7,7 +7,9 @@ const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").replace(/
 
 function fillMenus() {
   const files = byId("files"), types = byId("types");
-  for (const section of sections) files.add(new Option(section.querySelector("h2")?.textContent));
+  const menu = new DocumentFragment();  // a menu takes stock at each addition
+  for (const section of [...sections]) menu.append(new Option(section.querySelector("h2")?.textContent));
+  files.append(menu);
   const known = new Set(all("[data-type]").map((listed) => listed.dataset.type));
   for (const type of [...known].sort()) types.add(new Option(type, type));
   files.hidden = sections.length < 2;
@@ -37,10 +39,10 @@ function filter() {
     if (listed.hidden === matches) listed.hidden = !matches;
     count += matches;
   }
-  for (const list of all("nav:has(> div)")) {
+  for (const list of all("nav")) {
     const batches = all(":scope > div", list);
     for (const batch of batches) batch.hidden = !batch.querySelector("button:not([hidden])");
-    list.classList.toggle("unmatched", batches.every((batch) => batch.hidden));
+    list.classList.toggle("unmatched", batches.length > 0 && batches.every((batch) => batch.hidden));
   }
   say((wanted || type) && counted(count, "entity matches.", "entities match."));
 }
