@@ -89,6 +89,7 @@ with sync_playwright() as playwright:
     x, y = middle(".strip")
     jumps = cycle(range(-350, 350, 70))
     measure("Jump by the strip", lambda: page.mouse.click(x + next(jumps), y), 10)
+    print(f"{'':24}now at {page.text_content('output')}")
     page.keyboard.press("/")
     letters = iter("mother")
     measure("Type a letter to search", lambda: page.keyboard.press(next(letters)), 6)

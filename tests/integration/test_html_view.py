@@ -284,6 +284,12 @@ def test_the_strip_shows_where_an_entity_occurs_and_leads_there(show, page):
     expect_at(page, "Zozo", "2 of 3")
 
 
+def test_many_aliases_leave_room_for_the_strip(show, page):
+    show(tagged(" , ".join(f"Ana{n}/(1)" for n in range(300))))
+    page.click("#next")
+    expect(page.locator(".strip")).to_be_in_viewport(ratio=1)
+
+
 def test_pointing_at_a_quotation_names_its_speaker(show, page):
     story = tagged('" Wait " said Ana/(1) , and she/(1) sat . " Why "')
     show(replace(story, quotations=(Quotation(0, 2, story.entities[0][1]), Quotation(10, 12))))
