@@ -59,7 +59,7 @@ def _pieces(document: Document, max_words: int) -> Iterator[_Piece]:
     for position in document.sentence_starts[1:-1]:
         start, end = document.offsets[position - 1][1], document.offsets[position][0]
         own = _cut_in_gap(text, start, end, document.markup)
-        if position not in paragraphs:
+        if position not in paragraphs or _is_in_a_row(text[start:end], document.markup):
             cuts[-1].append(own)
             continue
         blank = _BLANK_LINE.search(text, start, own)
@@ -72,6 +72,13 @@ def _pieces(document: Document, max_words: int) -> Iterator[_Piece]:
             yield whole
         else:
             yield from (piece(*span) for span in pairwise([*own_cuts, end]))
+
+
+def _is_in_a_row(gap: str, markup: str | None) -> bool:
+    """The model reads each cell of a table apart, but a reader needs the row."""
+    if markup == "html":
+        return bool(re.search(r"(?i)<t[dh]\b", gap)) and "<tr" not in gap.lower()
+    return markup == "markdown" and "\n" not in gap
 
 
 def _cut_in_gap(text: str, start: int, end: int, markup: str | None) -> int:

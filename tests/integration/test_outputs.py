@@ -41,6 +41,33 @@ def test_annotating_works_in_another_language(resolve):
     assert resolve("--text", "Ana Ruiz tuli. She ja she.", *flags).out.count("[Ana Ruiz]") == 1
 
 
+@pytest.mark.parametrize(
+    ("row", "expected"),
+    [
+        ({"text": "ANA: I am here.\nBEN: I need your numbers."}, "BEN: Ben needs Ana's numbers."),
+        (
+            {
+                "messages": [
+                    {"role": "user", "content": "Hi."},
+                    {"role": "assistant", "content": "I hear you."},
+                ]
+            },
+            "Assistant: The assistant hears the user.",
+        ),
+    ],
+)
+def test_i_and_you_become_the_speakers(resolve, tmp_path, row, expected):
+    (tmp_path / "a.jsonl").write_text(json.dumps(row))
+    shown = resolve(tmp_path / "a.jsonl", "--format", "resolved", "--first-person").out
+    assert shown.splitlines()[-1] == expected
+
+
+def test_a_cast_names_its_characters(resolve, tmp_path):
+    (tmp_path / "cast.txt").write_text("Ana Ruiz Soler, Ana Ruiz\n")
+    flags = "--characters", tmp_path / "cast.txt", "--format", "resolved"
+    assert resolve("--text", STORY, *flags).out.endswith("Ana Ruiz Soler ran.\n")
+
+
 def test_characters_are_a_table(resolve):
     header, row = resolve("--text", STORY, "--format", "characters").out.splitlines()
     assert header.split("\t") == ["name", "aliases", "mentions", "quotations", "document"]

@@ -53,6 +53,12 @@ def test_chunks_are_added_on_request(client):
     assert chunks[1]["text"] == "Then Ana Ruiz left."
 
 
+def test_a_row_s_cast_holds_for_that_row_alone(client):
+    rows = [{"text": TEXT, "characters": [["Annie", "Ana Ruiz", "Ana"]]}, {"text": TEXT}]
+    answers = client.post("/resolve", json=rows).json()
+    assert [own["names"] for own in answers] == [["Annie"], ["Ana Ruiz"]]
+
+
 def test_one_bad_text_fails_no_other(client, monkeypatch):
     def predict(document):
         assert "crash" not in document.text

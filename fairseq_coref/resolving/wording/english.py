@@ -66,8 +66,3 @@ ADVERBS = frozenset(
 # These take an object and a bare verb: "made her cry".
 CAUSATIVES = frozenset("bid feel have hear help let make notice see watch".split())
 EQUATING = frozenset(", ( : -- \u2014 is was are were 's as became".split())
-
-
-def is_adjective(word: str) -> bool:
-    common = "big small large little tall short long old young new dark cold hot thin quiet".split()
-    return word in common or (word.islower() and word.endswith(("ful", "ous", "less", "able")))

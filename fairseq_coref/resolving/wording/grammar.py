@@ -5,6 +5,7 @@ from fairseq_coref.resolving.wording import english, her, verbs
 from fairseq_coref.resolving.wording.editing import Replacement, escaped, is_unmarked
 from fairseq_coref.resolving.wording.lexicon import entry
 from fairseq_coref.resolving.wording.prose import Prose, past_adverbs
+from fairseq_coref.resolving.wording.spelling import is_spaced
 
 _POSSESSIVES = english.POSSESSIVES | {"my", "mine", "your", "yours"}
 _REFLEXIVES = {"i": "myself", "you": "yourself", "they": "themselves"}
@@ -15,7 +16,7 @@ _FILLERS = {"you": ("know", "see"), "i": ("mean",)}
 class Grammar:
     def __init__(self, prose: Prose) -> None:
         self._prose, self._document = prose, prose.document
-        text = prose.document.text or ""
+        text = "".join(word.text for word in prose.document.words)
         self._apostrophe = "\u2019" if text.count("\u2019") > text.count("'") else "'"
 
     def is_possessive(self, mention: Mention) -> bool | None:
@@ -86,7 +87,9 @@ class Grammar:
 
     def _needs_capital(self, position: int) -> bool:
         if self._prose.cased[position] == "I":
-            return not any(word[:1].isalnum() for word in self._prose.before(position)[:2])
+            before = self._prose.before(position)[0]
+            is_opened = before in ('"', "'") and not is_spaced(self._document, position - 1)
+            return before in ("", ":") or is_opened
         return self._prose.cased[position][0].isupper()
 
     def _is_fixed(self, position: int, is_plural: bool) -> bool:

@@ -46,18 +46,40 @@ class Targets:
         is_pronoun = [self.is_third_person(m) or self.is_speaker_or_hearer(m) for m in entity]
         others = tuple(m for m, own in zip(entity, is_pronoun, strict=True) if not own)
         name = self._namer.best_name(entity if self._is_english else others) if others else None
-        if name is not None and len(entity) > 1:
-            for place, confidence in enumerate(self._confidences(entity, name)):
-                yield Target(entity[place], entity, place, name, confidence)
+        given = self._chat_role(name) or self._namer.given_name(entity)
+        written = given or (self._apposed(name) if name and len(entity) > 1 else None)
+        if written is not None:
+            for place, confidence in enumerate(self._confidences(entity, name, given)):
+                yield Target(entity[place], entity, place, written, confidence)
 
-    def _confidences(self, entity: Entity, name: Mention) -> list[float]:
+    def _chat_role(self, name: Mention | None) -> str | None:
+        """The label "User:" is no name."""
+        if name is None or name.end > name.start or not self._is_english:
+            return None
+        word = self._prose.document.words[name.start]
+        is_role = word.text == word.speaker and word.text.lower() in ("user", "assistant", "system")
+        return f"the {word.text.lower()}" if is_role else None
+
+    def _apposed(self, name: Mention) -> Mention:
+        """The name in "their driver, Milo Anand,", which OntoNotes' rules leave unlinked."""
+        prose, after = self._prose, self._prose.after(name.end)
+        if prose.words[name.end] not in english.ROLES or after[0] != ",":
+            return name
+        size = next(n for n, word in enumerate(after[1:]) if not word[:1].isalpha())
+        own = Mention(name.end + 2, name.end + 1 + size)
+        is_closed = after[size + 1] in (",", ".") and after[size + 2] not in ("and", "or")
+        return own if is_closed and self._parts_of_name(own) else name
+
+    def _confidences(self, entity: Entity, name: Mention | None, given: str | None) -> list[float]:
         """The product of the links from each mention back to the name, or on to a later one."""
         links = [1.0 if mention.confidence is None else mention.confidence for mention in entity]
-        first = next((n for n, m in enumerate(entity) if m.start <= name.start <= m.end), 0)
-        parts, values = self._parts_of_name(name), [1.0] * len(entity)
+        holders = (n for n, m in enumerate(entity) if name and m.start <= name.start <= m.end)
+        first, values = next(holders, 0), [1.0] * len(entity)
+        parts = (self._parts_of_name(name) if name else set()) | set((given or "").lower().split())
         for place, mention in enumerate(entity):
             own = self._parts_of_name(trimmed(self._prose.document, mention))
-            if own & parts:  # where the name is said again, earlier doubts end
+            # Where the name is said again, or the speaker is known, earlier doubts end.
+            if own & parts or self._is_known(mention):
                 first = min(first, place)
                 values[place] = 1.0 if own == parts or place == first else links[place]
             elif place > first:
@@ -65,6 +87,10 @@ class Targets:
         for place in reversed(range(first)):
             values[place] = values[place + 1] * links[place + 1]
         return values
+
+    def _is_known(self, mention: Mention) -> bool:
+        has_speaker = self._prose.document.words[mention.start].speaker is not None
+        return mention.confidence == 1 and has_speaker and self.is_speaker_or_hearer(mention)
 
     def _parts_of_name(self, mention: Mention) -> set[str]:
         """No words, unless it is a proper name."""

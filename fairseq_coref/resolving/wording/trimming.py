@@ -74,7 +74,11 @@ def _without_asides(words: _Words, kept: list[int]) -> list[int]:
         is_listed = bool(joined) and number <= joined[-1]
         if first in ("and", "or"):
             result += part if any(words[i] == "," for i in result) else part[1:]
-        elif _continues(last, first) or (is_listed and _is_like(words[result[0]], last, first)):
+        elif (
+            _continues(last, first)
+            or (is_listed and _is_like(words[result[0]], last, first))
+            or _are_adjectives([words[i] for i in result], [words[i] for i in part[1:]])
+        ):
             result += part
         elif last.islower() and _is_name(words, part[1:]):
             result = part[1:]
@@ -85,8 +89,18 @@ def _without_asides(words: _Words, kept: list[int]) -> list[int]:
 
 def _continues(last: str, first: str) -> bool:
     is_year = last.isdigit() and len(last) <= 2 and first.isdigit() and len(first) == 4
-    is_adjective = english.is_adjective(last) and first.islower() and first not in english.CLOSED
-    return is_year or is_adjective or first.lower().rstrip(".") in english.NAME_SUFFIXES
+    return is_year or first.lower().rstrip(".") in english.NAME_SUFFIXES
+
+
+def _are_adjectives(before: list[str], after: list[str]) -> bool:
+    """As in "a stiff, plain girl", and not in "the firm, founded in May"."""
+    is_start = len(before) <= 2 or before[-2] in (",", "very", "'s")
+    around = [before[-1], *after[:2]]
+    is_open = all(
+        word.islower() and word not in english.CLOSED | english.ADVERBS for word in around
+    )
+    is_noun = before[-1] in english.ROLES or regex.search("[^su]s$", before[-1])
+    return is_start and is_open and not is_noun and not after[0].endswith("ly")
 
 
 def _is_like(opening: str, last: str, first: str) -> bool:

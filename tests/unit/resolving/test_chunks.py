@@ -72,6 +72,11 @@ def test_markdown_keeps_its_code_and_a_heading_goes_with_its_section():
     assert texts(marked(source, markup="markdown"), 5) == expected
 
 
+def test_a_table_is_cut_between_rows():
+    source = "| a | b |\n|---|---|\n| one | two |\n| six | ten |"
+    assert texts(marked(source, markup="markdown"), 9)[1:] == ["| one | two |", "| six | ten |"]
+
+
 def test_html_gives_its_text():
     source = "<script>it</script><p><a>{1 R&amp;D</a> Ltd} grew.</p><p><b>{1 It}</b> won.</p>"
     assert texts(marked(source, markup="html"), 3) == ["R&D Ltd grew.", "R&D Ltd won."]

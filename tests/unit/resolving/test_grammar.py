@@ -1,7 +1,11 @@
 """Each case is a sentence with a pronoun, and what it must become."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from fairseq_coref.resolving.results import Document
+from tests.documents import entities_over
 from tests.unit.resolving.marked import marked
 
 
@@ -116,6 +120,9 @@ NAMES = [
     ("{1 Ivo Brandt of Norrow Labs} spoke.", "{1 He} left.", "Ivo Brandt left."),
     ("I met {1 the driver, Milo Anand}.", "{1 He}'d phone.", "Milo Anand would phone."),
     ("I thank {1 Marta 🙏}.", "{1 She} baked.", "Marta baked."),
+    ("{1 Our driver}, Milo Anand, came.", "{1 He} waved.", "Milo Anand waved."),
+    ("I saw {1 a stiff, plain girl}.", "{1 She} ran.", "The stiff, plain girl ran."),
+    ("Ask {1 the firm, founded in May}.", "{1 It} knows.", "The firm knows."),
     ("I met {1 my brother Tom}.", "{1 He} left.", "Tom left."),
     ("{1 Ivo, 31, and Ana, 28,} wed.", "{1 They} are glad.", "Ivo and Ana are glad."),
     ("{1 Ivo, Bo and Ana} came.", "{1 They} are glad.", "Ivo, Bo and Ana are glad."),
@@ -208,3 +215,18 @@ def test_annotating_keeps_the_pronoun_in_any_language(language, source, expected
 )
 def test_markup_stays_whole_and_names_are_escaped(markup, source, expected):
     assert marked(source, markup=markup).resolved_text(descriptions=True).endswith(expected)
+
+
+WORDS = (
+    """Ana her they I you it 's 'd 're and , . ( ) " ' - the a made do n't go driver no often 🙂"""
+)
+
+
+@given(st.lists(st.sampled_from(WORDS.split()), min_size=1), st.booleans(), st.data())
+def test_any_entities_give_changes_that_are_in_order_and_apart(words, annotate, data):
+    plain = marked(" ".join(words))._document
+    document = Document(plain.with_entities(data.draw(entities_over(len(plain.words)))), "en")
+    changes = document.replacements(descriptions=True, first_person=True, annotate=annotate)
+    edges = [edge for change in changes for edge in change[:2]]
+    assert edges == sorted(edges)
+    assert all(chunk.text for chunk in document.chunks(2, first_person=True))
