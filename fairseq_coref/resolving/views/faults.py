@@ -76,4 +76,4 @@ class _Sides:
         return f"entity {number}, “{self._our_names[number - 1]}”"
 
     def _name(self, entity: Entity) -> str:
-        return shortened(self.response.text_of(self._namer.best_name(entity) or entity[0]))
+        return shortened(self._namer.name(entity))
