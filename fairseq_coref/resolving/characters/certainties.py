@@ -16,6 +16,7 @@ from fairseq_coref.resolving.characters.wordings import Span, Wordings
 _LABEL_WITHIN = 20  # words of a turn's start, which may hold a date and a time
 _LONGEST_LABEL = 8
 _NARRATOR_RESTS = 3000  # words without "I", after which it may be another's, as in a letter
+_ESTABLISHED = 100  # times "I", after which it is the whole book's
 
 
 class Turn(NamedTuple):
@@ -98,15 +99,15 @@ class Certainties:
 
 def narrators(reading: Reading) -> dict[int, Identity]:
     """The "I" outside the quotations of a story."""
-    found, last, narrator = {}, -_NARRATOR_RESTS, Identity(is_voice=True)
+    found, last, count, narrator = {}, 0, 0, Identity(is_voice=True)
     for number, (mention, wording) in enumerate(
         zip(reading.mentions, reading.wordings, strict=True)
     ):
         is_told = reading.quotation_of(number) is None and reading.speaker_of(number) is None
         if wording.pronoun in lexicon.ME and is_told:
-            if mention.start - last > _NARRATOR_RESTS:
-                narrator = Identity(is_voice=True)
-            found[number], last = narrator, mention.start
+            if mention.start - last > _NARRATOR_RESTS and count < _ESTABLISHED:
+                narrator, count = Identity(is_voice=True), 0
+            found[number], last, count = narrator, mention.start, count + 1
     return found
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from fairseq_coref.resolving.characters import lexicon
 from fairseq_coref.resolving.characters.evidence import OUT_OF_SIGHT
-from fairseq_coref.resolving.characters.identity import Anchors, Identity
+from fairseq_coref.resolving.characters.identity import MOST_NAMES, Anchors, Identity
 from fairseq_coref.resolving.characters.names import Name
 from fairseq_coref.resolving.characters.reading import Reading
 
@@ -15,7 +15,6 @@ BY_RULE = 0.9  # the confidence of a link that a name or a voice makes, where th
 _UNLIKELY = 0.05  # what is left of a probability that gender, number or person speaks against
 _DOUBT_KEPT = 0.1  # a model that was sure of a barred entity says little about the others
 _WELL_KNOWN = 25  # mentions, after which a new name is more likely another's
-_NAMES_COMPARED = 40
 _SCENE = 300  # words over which a character fades from mind
 _NOT_ONE_PERSON = lexicon.IT | lexicon.THEY | lexicon.WE
 
@@ -72,7 +71,7 @@ class _Decoder:
                 support.update({own: p * self._fit(number, own) for own, p in support.items()})
             owner, allowed = max(support, key=support.__getitem__), sum(support.values())
             confidence = support[owner] / (allowed + _DOUBT_KEPT * (1 - allowed))
-            if wording.name and wording.name not in owner.names[:_NAMES_COMPARED]:
+            if wording.name and wording.name not in owner.names[:MOST_NAMES]:
                 owner.names.append(wording.name)
         owner.gender += wording.gender * confidence
         self.owners.append(owner)
@@ -122,19 +121,25 @@ class _Decoder:
         """Whether the model's link shows who "a man" or "he" was, now that the name has come."""
         if earlier in self._anchored or self.reading.wordings[number].pronoun:
             return False
-        if self.conflict and self.reading.mentions[number].start - earlier.since > OUT_OF_SIGHT:
-            return False  # one link cannot tell who "her mother" has been for chapters
-        is_barred = any(self._conflicts(name, owner) for name in earlier.names[:_NAMES_COMPARED])
+        if self.conflict and self._is_long_nameless(earlier, number):
+            return False
+        is_barred = any(self._conflicts(name, owner) for name in earlier.names[:MOST_NAMES])
         return not self.conflict or (owner.gender * earlier.gender >= 0 and not is_barred)
 
+    def _is_long_nameless(self, identity: Identity, number: int) -> bool:
+        """One link cannot tell who "her mother" has been for chapters."""
+        return self.reading.mentions[number].start - identity.since > OUT_OF_SIGHT
+
     def _conflicts(self, name: Name, identity: Identity) -> bool:
-        conflict, names = self.conflict, identity.names[:_NAMES_COMPARED]
+        conflict, names = self.conflict, identity.names[:MOST_NAMES]
         return conflict is not None and any(conflict(name, own) for own in names)
 
     def _fit(self, number: int, identity: Identity) -> float:
         wording, position = self.reading.wordings[number], self.reading.mentions[number].start
         name, gender = wording.name, wording.gender
         if gender * identity.titled_gender < 0 or (name and self._conflicts(name, identity)):
+            return 0
+        if name and not identity.names and self._is_long_nameless(identity, number):
             return 0
         is_narrator = identity.is_voice and not identity.label
         if is_narrator and gender and self.reading.quotation_of(number) is None and wording.pronoun:

@@ -9,7 +9,7 @@ from fairseq_coref.resolving.characters.reading import Reading
 
 OUT_OF_SIGHT = 2500  # words: more than the texts that a model learns from
 _SIDE_BY_SIDE = 12  # words
-_PERSONAL_SHARE = 0.08  # of a person's mentions, those that a "he" or "she" follows are more
+_PERSONAL_SHARE = 0.15  # the least sign of a person, such as a "she", for each mention of a name
 _ENOUGH_TO_TELL = 25  # mentions
 
 
@@ -76,8 +76,10 @@ class Evidence:
         return bool(places) and places[-1] - places[0] > OUT_OF_SIGHT
 
     def is_thing(self, name: Name) -> bool:
-        is_common = self.counts[name] >= _ENOUGH_TO_TELL
-        return not self.is_person(name) if is_common else self._people[name] < -0.3
+        return not self.is_person(name) if self.is_frequent(name) else self._people[name] < -0.3
+
+    def is_frequent(self, name: Name) -> bool:
+        return self.counts[name] >= _ENOUGH_TO_TELL
 
     def is_only_spoken(self, name: Name) -> bool:
         return self._spoken[name] >= 0.8 * self.counts[name]

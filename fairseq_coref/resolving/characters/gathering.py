@@ -7,7 +7,7 @@ from itertools import product
 
 from fairseq_coref.resolving.characters import lexicon, names
 from fairseq_coref.resolving.characters.evidence import Evidence
-from fairseq_coref.resolving.characters.identity import Anchors, Identity
+from fairseq_coref.resolving.characters.identity import MOST_NAMES, Anchors, Identity
 from fairseq_coref.resolving.characters.links import weigh_links
 from fairseq_coref.resolving.characters.names import Name
 from fairseq_coref.resolving.characters.reading import Reading
@@ -19,7 +19,6 @@ from fairseq_coref.resolving.characters.speech.utterances import (
 from fairseq_coref.resolving.characters.statements import stated_names
 
 _MOST_NAMESAKES = 30  # compared with a name, so that time stays linear
-_MOST_NAMES = 40  # of one identity
 _BESIDE_BY_CHANCE = 0.03  # of the rarer name's mentions
 _LEAST_LINK, _LINK_FOR_EACH_CHANCE, _CHANCES_OF_A_CALL = 0.3, 0.1, 20
 
@@ -117,9 +116,21 @@ class _Gathering:
         found = [own for own in agreeing if self._may_join(alone, own) and self._answers(own, name)]
         if name.title in lexicon.NOBLE_TITLES:
             found = [own for own in found if name.title in (n.title for n in own.names)] or found
+        if len(found) > 1 and not name.title and self.evidence.is_frequent(name):
+            found = self._usual_bearers(name, found)
         if name.title == "miss" and len(found) > 1:  # any daughter, though another stands beside
             return tuple(found)
         return tuple(own for own in found if not self._are_seen_together(alone, own))
+
+    def _usual_bearers(self, name: Name, found: list[Identity]) -> list[Identity]:
+        """So that one "Lydia Wickham" does not split every "Lydia"."""
+        uses = {
+            own: sum(self.evidence.counts[n] for n in own.names if n.words[0] == name.words[0])
+            for own in found
+        }
+        best = max(uses, key=uses.__getitem__)
+        rivals = (own for own in found if own is best or uses[own] >= max(3, uses[best] / 3))
+        return list(rivals) if uses[best] else found
 
     def _shortens(self, name: Name, other: Name) -> bool:
         """Only people go by a part of their name: "York" is not short for "New York"."""
@@ -146,7 +157,7 @@ class _Gathering:
         return is_own or names.agree(name, usual)
 
     def _may_join(self, one: Identity, other: Identity) -> bool:
-        if one.is_known_apart(other) or len(one.names) + len(other.names) > _MOST_NAMES:
+        if one.is_known_apart(other) or len(one.names) + len(other.names) > MOST_NAMES:
             return False
         return not any(self.evidence.conflict(a, b) for a in one.names for b in other.names)
 
@@ -170,7 +181,8 @@ class _Gathering:
         chances = math.sqrt(one.mentions * other.mentions)
         if any(names.agree(a, b) for a, b in product(one.names, other.names)):
             chances = min(one.mentions, other.mentions)
-        for own in pair:  # what people call someone to their face has few chances of a link
+        # What people call someone to their face has few chances of a link, least to a narrator.
+        for own, partner in pair, pair[::-1]:
             if own.names and all(map(self.evidence.is_only_spoken, own.names)):
-                chances = min(chances, _CHANCES_OF_A_CALL + own.mentions / 2)
+                chances = min(chances, _CHANCES_OF_A_CALL + bool(partner.names) * own.mentions / 2)
         return _LEAST_LINK + _LINK_FOR_EACH_CHANCE * chances

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from fairseq_coref.resolving.characters.names import Name
 
+MOST_NAMES = 40  # of one identity that are compared, so that time stays linear
+
 
 @dataclass(eq=False)
 class Identity:
@@ -30,7 +32,7 @@ class Identity:
 
     @property
     def titled_gender(self) -> int:
-        return next((name.gender for name in self.names if name.gender), 0)
+        return next((name.gender for name in self.names[:MOST_NAMES] if name.gender), 0)
 
     def is_known_apart(self, other: "Identity") -> bool:
         return (self.is_cast and other.is_cast) or bool(

@@ -15,6 +15,7 @@ from fairseq_coref.text.quotations import inner_runs
 Span = tuple[int, int]  # first and last positions
 
 _BEFORE_A_NAME = lexicon.ENDEARMENTS | {"the", "this", "_", "@"}
+_OPENINGS = frozenset("neither even only but and when had".split())  # swept into a mention
 _BREAKS = frozenset([*",.!?;:\"'`\u2014\u2013-", "--", "...", ""])
 _NO_NAMES = lexicon.NO_NAMES | english.PRONOUNS
 _LEAST_ENGLISH = 0.03  # prose has about 0.15
@@ -99,7 +100,8 @@ class Wordings:
             "good",
             "sweet",
         ) and self._namer.is_capital_inside(position)
-        return word in _BEFORE_A_NAME and not is_own
+        is_opening = word in _OPENINGS and not self._namer.is_capital_inside(position)
+        return is_opening or (word in _BEFORE_A_NAME and not is_own)
 
     def is_proper(self, position: int) -> bool:
         word = self.words[position]

@@ -3,13 +3,14 @@
 from collections import Counter
 
 from fairseq_coref.core.document import Document, Entity, Mention
-from fairseq_coref.resolving.characters.lexicon import TITLES
+from fairseq_coref.resolving.characters.lexicon import ENDEARMENTS, TITLES
 from fairseq_coref.resolving.wording import english
 from fairseq_coref.resolving.wording.spelling import spelled
 from fairseq_coref.resolving.wording.trimming import trimmed
 from fairseq_coref.text.cues import normalize
 
 _MANY = 50
+_BESIDE_A_NAME = TITLES | ENDEARMENTS
 
 
 class Namer:
@@ -68,9 +69,15 @@ class Namer:
         usual = max(forms, key=lambda words: len(forms[words]))
         # "Ana Ruiz" is a fuller "Ana". Among many, a form seen once is more often a slip.
         least = 1 + (len(forms[usual]) >= _MANY)
-        core = usual - TITLES or usual
+        core = usual - _BESIDE_A_NAME or usual
         fuller = [words for words in forms if core <= words and len(forms[words]) >= least]
-        best = max(fuller, key=lambda own: (min(3, len(own - TITLES)), len(forms[own])))
+        longest = 2 if usual & TITLES else 3  # "Mrs. Laura Lyons" needs no "of Coombe Tracey"
+
+        def rank(words: frozenset[str]) -> tuple[int, int, int]:
+            added = len(words & _BESIDE_A_NAME - usual)
+            return min(longest, len(words - _BESIDE_A_NAME)), -added, len(forms[words])
+
+        best = max(fuller, key=rank)
         return min(forms[best], key=lambda name: "".join(self._words_of(name)).isupper())
 
     def aliases(self, entity: Entity) -> tuple[str, ...]:

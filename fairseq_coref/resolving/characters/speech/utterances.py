@@ -113,8 +113,7 @@ class _Reader:
             elif not is_stopped:
                 yield self._subject_in(start, quotation.start), "leads in"
             elif self._is_one_paragraph(start, quotation.start):
-                cue = "acts, in paragraph" if text.document.paragraph_starts else "acts"
-                yield self._subject_in(start, quotation.start), cue
+                yield self._subject_in(start, quotation.start), "acts"
         for own in filter(None, (verb, lead)):
             yield self._told(own), "told"
 
