@@ -48,7 +48,8 @@ class _Decoder:
         for one, other in [*anchors.apart, *reading.possessors()]:
             self._apart[one].append(other)
             self._apart[other].append(one)
-        self.reading, self.choices, self.certain, _, self.conflict = reading, *anchors
+        self.reading, self.choices = reading, anchors.choices
+        self.certain, self.conflict = anchors.certain, anchors.conflict
         self.owners: list[Identity] = []
         self.confidences: list[float] = []
         self._anchored = {identity.root for own in self.choices.values() for identity in own}
@@ -135,26 +136,30 @@ class _Decoder:
         return conflict is not None and any(conflict(name, own) for own in names)
 
     def _fit(self, number: int, identity: Identity) -> float:
-        wording, position = self.reading.wordings[number], self.reading.mentions[number].start
-        name, gender = wording.name, wording.gender
-        if gender * identity.titled_gender < 0 or (name and self._conflicts(name, identity)):
+        """What is left of a probability: 0 where the identity is barred, 1 where it fits."""
+        wording = self.reading.wordings[number]
+        if wording.gender * identity.titled_gender < 0:
+            return 0
+        fit = self._fit_pronoun if wording.pronoun else self._fit_phrase
+        is_other_gender = wording.gender * identity.gender <= -0.5
+        return min(fit(number, identity), _UNLIKELY if is_other_gender else 1)
+
+    def _fit_pronoun(self, number: int, identity: Identity) -> float:
+        wording = self.reading.wordings[number]
+        if identity.is_narrator and wording.gender and self.reading.quotation_of(number) is None:
+            return 0
+        is_person = bool(identity.names) and abs(identity.gender) >= 1
+        return _UNLIKELY if is_person and wording.pronoun in _NOT_ONE_PERSON else 1
+
+    def _fit_phrase(self, number: int, identity: Identity) -> float:
+        name, position = self.reading.wordings[number].name, self.reading.mentions[number].start
+        if name and self._conflicts(name, identity):
             return 0
         if name and not identity.names and self._is_long_nameless(identity, number):
             return 0
-        is_narrator = identity.is_voice and not identity.label
-        if is_narrator and gender and self.reading.quotation_of(number) is None and wording.pronoun:
-            return 0
-        is_person = bool(identity.names) and abs(identity.gender) >= 1
-        is_unlikely = (
-            gender * identity.gender <= -0.5
-            or (is_person and wording.pronoun in _NOT_ONE_PERSON)
-            or (
-                not wording.pronoun
-                and position - self._last_named.get(identity, position) > OUT_OF_SIGHT
-            )
-            or (name and identity.mentions >= _WELL_KNOWN and name not in identity.names)
-        )
-        return _UNLIKELY if is_unlikely else 1
+        is_forgotten = position - self._last_named.get(identity, position) > OUT_OF_SIGHT
+        is_new_name = name and identity.mentions >= _WELL_KNOWN and name not in identity.names
+        return _UNLIKELY if is_forgotten or is_new_name else 1
 
 
 def _weight(identity: Identity, support: float, distance: float) -> float:

@@ -109,7 +109,7 @@ class Evidence:
             return self.gender(one) * self.gender(other) < 0
         people = self.is_person(one), self.is_person(other)
         if (people[0] and self.is_thing(other)) or (people[1] and self.is_thing(one)):
-            return one.words[-1] != other.words[-1]
+            return set(one.words).isdisjoint(other.words)
         if not any(people) or not set(one.words).isdisjoint(other.words) or names.agree(one, other):
             return all(people) and one.is_full and other.is_full and not _overlap(one, other)
         return any(

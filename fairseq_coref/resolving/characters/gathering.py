@@ -13,7 +13,6 @@ from fairseq_coref.resolving.characters.names import Name
 from fairseq_coref.resolving.characters.reading import Reading
 from fairseq_coref.resolving.characters.speech.utterances import (
     Utterance,
-    answered_calls,
     kept_apart,
 )
 from fairseq_coref.resolving.characters.statements import stated_names
@@ -58,7 +57,7 @@ def gather(
     choices |= {number: (identity,) for number, identity in certain.items()}
     for own in choices.values():
         own[0].root.mentions += len(own) == 1
-    gathering.follow(weigh_links(reading, choices, answered_calls(utterances)))
+    gathering.follow(weigh_links(reading, choices, utterances))
     unsure = [
         pair for pair in evidence.neighbours if any(len(choices.get(n, ())) > 1 for n in pair)
     ]
@@ -139,8 +138,9 @@ class _Gathering:
             return False
         if name.title in ("mrs", "lady") and name.title != other.title and not name.is_full:
             return False  # she may as well be the mother of whoever bears the surname
-        if self.homes[other][0].root.label is not None:
-            return True
+        if (known := self.homes[other][0].root).label is not None:
+            adds = len(name.words) > len(other.words) or (name.title and not other.is_full)
+            return not adds or (evidence.is_person(name) and not known.is_cast)
         is_nickname = set(name.words).isdisjoint(other.words)
         if is_nickname and (evidence.is_surname(name) or not evidence.is_person(name)):
             return False

@@ -31,6 +31,10 @@ class Identity:
         return root
 
     @property
+    def is_narrator(self) -> bool:
+        return self.is_voice and not self.label
+
+    @property
     def titled_gender(self) -> int:
         return next((name.gender for name in self.names[:MOST_NAMES] if name.gender), 0)
 

@@ -49,7 +49,7 @@ def settle(
 
 
 def _missing(text: Wordings, certain: Iterable[Span], likely: Iterable[Span]) -> set[Span]:
-    """Those that no mention has for its core, and that would cross none."""
+    """Those that no mention has for its core. A guess must also keep clear of their edges."""
     mentions = text.document.mentions
     found = {span for own in mentions for span in (own[:2], text.of(own).core)}
     starts = {mention.start for mention in mentions}

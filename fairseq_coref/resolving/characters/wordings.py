@@ -19,7 +19,6 @@ _OPENINGS = frozenset("neither even only but and when had".split())  # swept int
 _BREAKS = frozenset([*",.!?;:\"'`\u2014\u2013-", "--", "...", ""])
 _NO_NAMES = lexicon.NO_NAMES | english.PRONOUNS
 _LEAST_ENGLISH = 0.03  # prose has about 0.15
-_TOO_SHORT_TO_TELL = 60
 
 
 class Wording(NamedTuple):
@@ -41,8 +40,8 @@ class Wordings:
     @cached_property
     def is_english(self) -> bool:
         """A corpus says nothing of its language, so its words must."""
-        share = sum(word in lexicon.ENGLISH for word in self.lower) / max(1, len(self.lower))
-        return share >= _LEAST_ENGLISH or len(self.lower) < _TOO_SHORT_TO_TELL
+        found = sum(word in lexicon.ENGLISH for word in self.lower)
+        return found + 1 >= _LEAST_ENGLISH * len(self.lower)  # a line or two gets the benefit
 
     @cached_property
     def quotation_of(self) -> list[int | None]:

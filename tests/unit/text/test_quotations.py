@@ -39,6 +39,11 @@ def test_quotations_of_a_corpus_need_no_spaces():
     assert [own[:2] for own in find_quotations(corpus)] == [(0, 3), (7, 12)]
 
 
+def test_single_marks_of_a_corpus_hold_across_a_sentence_break():
+    corpus = document("He cried , ' Joseph ! / ' Joseph came . / ' Yes , ' he said .", "")
+    assert [own[:2] for own in find_quotations(corpus)] == [(3, 6), (10, 13)]
+
+
 def test_an_inch_mark_starts_no_speech():
     assert not any(
         cue.is_quoted for cue in read_cues(take_in("text", 'A 6" nail. Hit it.', SPLITTER))

@@ -17,6 +17,7 @@ from fairseq_coref.resolving.characters.speech.ranker import (
 from fairseq_coref.resolving.characters.speech.utterances import Utterance
 
 _MODEL_WEIGHT = 1.5  # of the model's own link for "I", beside the ranker's scores
+_TAG_WEIGHT = 3.0  # so that no turn-taking outweighs a plain "said Orla"
 _LEAST_PROBABILITY = 0.2
 _BY_TURNS = 0.8  # how often "you" is the other voice of a conversation
 _MODEL_TRUST = 0.5  # in its link for "you", beside that
@@ -27,11 +28,12 @@ def attribute(
 ) -> dict[Quotation, Identity]:
     cues = read_cues(reading, decoding.owners, utterances)
     priors = [_priors(decoding, own) for own in utterances]
-    guesses = rank(utterances, cues, stored_weights(), priors)
+    guesses = rank(utterances, cues, stored_weights(bool(reading.document.paragraph_starts)), priors)
     speakers = {}
     for index, (utterance, guess) in enumerate(zip(utterances, guesses, strict=True)):
         speaker = next(iter(guess), None)
-        if speaker is None or guess[speaker] < _LEAST_PROBABILITY:
+        if speaker is None or guess[speaker] < _TAG_WEIGHT = 3.0  # so that no turn-taking outweighs a plain "said Orla"
+_LEAST_PROBABILITY:
             continue
         others = utterance.playing("vocative", "spoken of")
         if utterance.tag is None and any(decoding.owners[n] is speaker for n in others):
@@ -52,6 +54,8 @@ def attribute(
 
 def _priors(decoding: Decoding, utterance: Utterance) -> Guess:
     priors: Guess = defaultdict(float)
+    for number in utterance.playing("tag after", "tag after, verb first"):
+        priors[decoding.owners[number]] += _TAG_WEIGHT
     own = utterance.playing("I")
     for number in own:
         priors[decoding.owners[number]] += _MODEL_WEIGHT * decoding.confidences[number] / len(own)

@@ -4,7 +4,7 @@ import math
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from fairseq_coref.resolving.characters import lexicon
 from fairseq_coref.resolving.characters.identity import Identity
@@ -15,6 +15,7 @@ Features = dict[str, float]
 Cues = dict[Identity, Features]
 
 _MENTIONS_BEFORE, _MENTIONS_AFTER = 25, 8
+_SCENE, _EXCHANGE = 30, 8  # quotations
 
 
 def read_cues(
@@ -46,7 +47,25 @@ def read_cues(
                 for number in utterances[other].playing("vocative", "told"):
                     turn = "joined" if gap == "joined" else "turn"
                     found[own][owners[number]][f"addressed {side}, {turn}"] = 1
+    _add_company(found, owners, utterances, people)
     return found
+
+
+def _add_company(
+    found: Sequence[Cues],
+    owners: Sequence[Identity],
+    utterances: Sequence[Utterance],
+    people: set[Identity],
+) -> None:
+    """Those who are tagged or called by name in a scene are there."""
+    tagged = [[] if own.tag is None else [owners[own.tag]] for own in utterances]
+    called = [[owners[n] for n in own.playing("vocative", "told")] for own in utterances]
+    for cue, each, reach in ("tagged", tagged, _SCENE), ("called", called, _EXCHANGE):
+        for index, cues in enumerate(found):
+            around = [*each[max(0, index - reach) : index], *each[index + 1 : index + reach]]
+            for owner, count in Counter(chain(*around)).items():
+                if owner in people:
+                    cues[owner][f"{cue} nearby"] = math.log1p(count)
 
 
 def _people(reading: Reading, owners: Sequence[Identity]) -> set[Identity]:

@@ -18,14 +18,20 @@ WEIGHTS = Path(__file__).with_name("weights.json")
 SWEEPS = 3
 _TURNS_BACK = 8
 _UNLIKELY = 0.02
+# LitBank keeps no paragraphs, so it cannot teach that each is one speaker's turn.
+_BY_PARAGRAPHS = {"untagged, speaks beside, joined": 3.0, "untagged, speaks beside, turn": -3.0}
 
 Guess = dict[Identity, float]  # probabilities, the highest first
 Weights = Mapping[str, float]
 
 
 @cache
-def stored_weights() -> list[Weights]:
-    return read_json(WEIGHTS)
+def stored_weights(has_paragraphs: bool) -> list[Weights]:
+    added = _BY_PARAGRAPHS if has_paragraphs else {}
+    return [
+        own | {cue: own.get(cue, 0) + weight for cue, weight in added.items()}
+        for own in read_json(WEIGHTS)
+    ]
 
 
 def rank(
@@ -92,8 +98,8 @@ def _turn_taking(
             yield owner, f"speaks {side}, {gap}, {sure}", share
             if utterances[min(index, beside)].asks:
                 yield owner, f"speaks {side}, {gap}, of a question", share
-            if utterances[index].tag is not None:
-                yield owner, f"speaks {side}, {gap}, though tagged", share
+            if utterances[index].tag is None:
+                yield owner, f"untagged, speaks beside, {gap}", share
         if (other := other_voice(utterances, guesses, beside, step)) is not None:
             for owner, share in guesses[other].items():
                 yield owner, f"other voice {side}, {gap}", share

@@ -28,12 +28,14 @@ def is_speech(text: Wordings, quotation: Quotation) -> bool:
     before, last = text.at(start - 1), last_word(text, quotation)
     is_set_off = start in text.starts or not before[-1:].isalnum()
     is_ended = not last[-1:].isalnum() or last.endswith((".", "-")) or text.at(end) not in _MARKS
-    if before in lexicon.SPEECH_VERBS - {"called", "put"} or before == ":":
+    verb_before = text.at(start - 2) if before == "," else before
+    if verb_before in lexicon.SPEECH_VERBS - {"called", "put"} or before == ":":
         return is_ended or len(words) > 3 or words[0].istitle()
     if is_set_off and (verb := tag_after(text, quotation)) is not None:
         return is_ended or text.at(end + 1) == "," or verb <= end + 2
     is_personal = any(word.lower() in lexicon.ME | lexicon.YOU for word in words)
-    is_title = len(words) > 1 and all(word[0].isupper() or len(word) < 4 for word in words)
+    capitals = sum(word[0].isupper() and word != "I" for word in words)
+    is_title = capitals > 1 and all(word[0].isupper() or len(word) < 4 for word in words)
     if is_set_off and before != "(":
         return is_ended and not (is_title and before == "," and last not in "!?")
     return is_personal and len(words) > 3 and not is_title
