@@ -15,7 +15,7 @@ _TIME = (
     rf"[\[(]?(?:{_DATE}(?:,? |T))?\d\d?:\d\d(?::\d\d(?:[.,]\d{{1,3}})?)?(?:\s?[AaPp][Mm])?[\])]?"
 )
 _ASIDE = rf" \([^()\n]{{1,40}}\)| \[[^\[\]\n]{{1,40}}\]| {_TIME}"
-LABEL = regex.compile(
+_LABEL = regex.compile(
     rf"(?<![^\r\n])\ufeff?[ \t]{{0,8}}(?:{_TIME}[ \t]{{1,8}}(?:- )?)?"
     rf"(?:<[ @+]?(?P<name>{_NAME})>"
     rf"|From (?P<name>{_NAME}) [Tt]o {_NAME}(?:{_ASIDE})? ?:"  # a video call's chat
@@ -54,7 +54,7 @@ def find_turns(text: str) -> list[Turn]:
 
 def _labels(text: str) -> list[regex.Match]:
     """Among names with capitals, a lone "this:" is only where a wrapped line starts."""
-    labels = list(LABEL.finditer(text))
+    labels = list(_LABEL.finditer(text.replace("\u00a0", " ")))
     counts = Counter(label["name"].casefold() for label in labels)
     if 2 * sum(label["name"].islower() for label in labels) >= len(labels):
         return labels

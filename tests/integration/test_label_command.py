@@ -3,7 +3,7 @@ import json
 import pytest
 
 from fairseq_coref import InputError, Resolver
-from fairseq_coref.formats import inputs, read_corpus
+from fairseq_coref.formats import raw_text, read_corpus
 from tests.documents import spans, texts
 from tests.places import SAMPLE
 
@@ -11,7 +11,7 @@ TEXT = "I met Ana. Then I thanked Ana. We saw Tom.\n\n" * 7
 
 
 def test_a_stream_of_text_is_grouped_with_no_sentence_lost(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr(inputs, "_PIECE_CHARACTERS", 60)
+    monkeypatch.setattr(raw_text, "_PIECE_CHARACTERS", 60)
     (tmp_path / "raw.txt").write_text(TEXT)
     out = tmp_path / "labelled.conllu"
     cli("label", tmp_path / "raw.txt", "--model", "rules", "--document-sentences", 6, "--out", out)
@@ -53,7 +53,7 @@ def test_rules_need_no_weights_and_give_no_confidence(cli, tmp_path):
 
 
 def test_a_bad_byte_costs_only_its_piece(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr(inputs, "_PIECE_CHARACTERS", 10)
+    monkeypatch.setattr(raw_text, "_PIECE_CHARACTERS", 10)
     (tmp_path / "raw.txt").write_bytes(b"I met Jos\xe9.\n\n" + TEXT.encode())
     flags = ["--model", "rules", "--document-sentences", 50, "--out", tmp_path / "out.jsonl"]
     assert "Lines 1 to 2 are left out" in cli("label", tmp_path / "raw.txt", *flags, status=1).err

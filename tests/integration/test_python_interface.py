@@ -97,5 +97,5 @@ def test_a_resolver_is_pickled_without_its_weights_and_works_in_a_new_process(re
 def test_a_spacy_pipeline_is_pickled(pointer_model):
     nlp = pytest.importorskip("spacy").blank("en")
     nlp.add_pipe("fairseq_coref", config={"model": str(pointer_model)})
-    group = pickle.loads(pickle.dumps(nlp))(STORY).spans["coref_clusters_1"]
-    assert [span.text for span in group] == ["Ana", "She"]
+    doc = pickle.loads(pickle.dumps(nlp))(STORY)  # its spans do not keep it alive
+    assert [span.text for span in doc.spans["coref_clusters_1"]] == ["Ana", "She"]

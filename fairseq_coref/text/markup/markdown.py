@@ -79,7 +79,7 @@ def _text_is_address(link: dict[str, str]) -> bool:
 
 
 def _events(source: str, start: int, end: int) -> Iterator[_Event]:
-    text = source[start:end]
+    text = re.sub(r"\r(?!\n)", "\n", source[start:end])  # the parser ends no fence at a bare CR
     # The parser counts bytes of UTF-8.
     later_bytes = [byte.start() for byte in re.finditer(rb"[\x80-\xbf]", text.encode())]
     for event, place in events_with_range(text, options=_OPTIONS):

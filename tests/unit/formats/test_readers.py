@@ -14,6 +14,7 @@ from fairseq_coref.core.errors import InputError
 from fairseq_coref.formats import read_corpus
 from fairseq_coref.formats.inputs import InputReader
 from fairseq_coref.formats.rows import row_input
+from fairseq_coref.resolving import predictors
 from fairseq_coref.text.given import Written
 
 ROWS = [
@@ -216,3 +217,13 @@ def test_the_guess_of_speakers_can_be_turned_off(cli):
     assert len(Resolver.load("rules", guess_speakers=False)(text).sentences) == 1
     (row,) = cli("resolve", "--model", "rules", "--text", text, "--no-guess-speakers").rows
     assert len(row["sentences"]) == 1
+
+
+def test_code_that_a_model_links_is_no_mention_and_does_not_change(monkeypatch):
+    def predict(document):
+        return [[Mention(0, 0), Mention(2, 2), Mention(4, 4)]]
+
+    monkeypatch.setattr(predictors, "predict_by_rules", predict)
+    document = Resolver.load("rules")("**Quillbox** runs `it` when it starts.", markup="markdown")
+    assert [mention.text for mention in document.entities[0].mentions] == ["Quillbox", "it"]
+    assert document.resolved_text() == "**Quillbox** runs `it` when Quillbox starts."

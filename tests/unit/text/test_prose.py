@@ -62,6 +62,7 @@ def said(document):
         ("Call `next(it)`. It ends.", "Call `next(it)` . / It ends ."),
         ("Use `a. B c` or <kbd>it</kbd> now.", "Use `a. B c` or `it` now ."),
         ("A\n\n```py\nit = 1\n```\n\n    it\n\nB", "A / B"),
+        ("A\r\r```\rit\r```\r\r# B", "A / B"),
         ("|Ana|Jon|\n|-|-|\n|she|he|", "Ana / Jon / she / he"),
         ("- [x] eggs\n  - milk\n- tea", "eggs / milk / tea"),
         ("> Ana\n> Ruiz left", "Ana Ruiz left"),
@@ -170,7 +171,7 @@ def test_quoting_marks_are_no_words_without_headers_either():
     ("text", "speakers"),
     [
         ("Peter: I can drive.\nLaura: I prefer the train.", ["Peter", "Laura"]),
-        ("[10:02] ana: i left\r[10:03] ben_2: ok", ["ana", "ben_2"]),
+        ("[10:02]\u00a0ana: i left\r[10:03] ben_2: ok", ["ana", "ben_2"]),
         ("<ana> i left\n<@ben> ok", ["ana", "ben"]),
         ("12/03/2024, 10:02 - Ana: I left\n[12/03/24, 10:03:11] Ben: ok", ["Ana", "Ben"]),
         ("10:02:03 From Ana to Everyone: I left\n10:02:09 From Ben to Ana: ok", ["Ana", "Ben"]),
