@@ -28,12 +28,13 @@ def attribute(
 ) -> dict[Quotation, Identity]:
     cues = read_cues(reading, decoding.owners, utterances)
     priors = [_priors(decoding, own) for own in utterances]
-    guesses = rank(utterances, cues, stored_weights(bool(reading.document.paragraph_starts)), priors)
+    guesses = rank(
+        utterances, cues, stored_weights(bool(reading.document.paragraph_starts)), priors
+    )
     speakers = {}
     for index, (utterance, guess) in enumerate(zip(utterances, guesses, strict=True)):
         speaker = next(iter(guess), None)
-        if speaker is None or guess[speaker] < _TAG_WEIGHT = 3.0  # so that no turn-taking outweighs a plain "said Orla"
-_LEAST_PROBABILITY:
+        if speaker is None or guess[speaker] < _LEAST_PROBABILITY:
             continue
         others = utterance.playing("vocative", "spoken of")
         if utterance.tag is None and any(decoding.owners[n] is speaker for n in others):
