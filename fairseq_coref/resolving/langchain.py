@@ -39,7 +39,8 @@ class CorefChunker(BaseDocumentTransformer):
         documents, chunks = list(documents), []
         resolved = self._resolver.pipe((d.page_content for d in documents), markup=self._markup)
         for source, result in zip(documents, resolved, strict=True):
-            spans = self._splitter and _spans(result.text, self._splitter.split_text(result.text))
+            text, splitter = result.text, self._splitter
+            spans = None if splitter is None else _spans(text, splitter.split_text(text))
             for chunk in result.chunks(self._max_words, spans=spans, **self._wording):
                 added = {
                     "start_index": chunk.start_char,

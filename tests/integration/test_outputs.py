@@ -89,6 +89,16 @@ def test_a_flag_that_would_do_nothing_is_refused(resolve, flags):
     assert flags.split()[0] in resolve("--text", "a", *flags.split(), status=1).err
 
 
+def test_parquet_has_the_row_s_every_field(tmp_path):
+    arrow = pytest.importorskip("pyarrow")
+    from fairseq_coref.resolving.jobs.ray import worker
+
+    row = Resolver.load("rules")(STORY).to_dict()
+    worker._write_parquet(arrow.table({"text": [STORY]}), {0: row}, tmp_path / "a.parquet")
+    assert row["quotations"]
+    assert worker.parquet.read_table(tmp_path / "a.parquet").to_pylist() == [row]
+
+
 def test_langchain_gets_chunks_with_our_cuts_or_a_splitter_s():
     documents = pytest.importorskip("langchain_core.documents")
     from fairseq_coref.resolving.langchain import CorefChunker

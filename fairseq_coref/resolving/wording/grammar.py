@@ -65,7 +65,7 @@ class Grammar:
 
     def _edits(self, words: dict[int, str], mention: Mention) -> list[Replacement]:
         """`words` has the name at the mention's start, and each new verb in lower case."""
-        document, edits = self._document, []
+        document, edits = self._document, list[Replacement]()
         for position, text in sorted(words.items()):
             start, end = document.offsets[position]
             if position == mention.start:
