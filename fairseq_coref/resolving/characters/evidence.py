@@ -1,11 +1,12 @@
 """What a whole text shows of each of its names: whose it is, and which others it goes with."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from fairseq_coref.resolving.characters import lexicon, names
 from fairseq_coref.resolving.characters.names import Name
 from fairseq_coref.resolving.characters.reading import Reading
+from fairseq_coref.resolving.wording import titles
 
 OUT_OF_SIGHT = 2500  # words: more than the texts that a model learns from
 _SIDE_BY_SIDE = 12  # words
@@ -14,10 +15,12 @@ _ENOUGH_TO_TELL = 25  # mentions
 
 
 class Evidence:
-    def __init__(self, reading: Reading, name_of: Mapping[int, Name]) -> None:
+    def __init__(
+        self, reading: Reading, name_of: Mapping[int, Name], apart: Iterable[tuple[int, int]]
+    ) -> None:
         self.counts = Counter(name_of.values())
         self.beside: dict[Name, Counter[Name]] = defaultdict(Counter)
-        self.neighbours: list[tuple[int, int]] = []  # the same, by mention
+        self.neighbours: list[tuple[int, int]] = []  # by mention
         self._genders: dict[tuple[str, ...], list[float]] = defaultdict(lambda: [0.0, 0.0])
         self._people: dict[Name, float] = defaultdict(float)
         self._reach: dict[Name, list[int]] = defaultdict(list)
@@ -25,10 +28,16 @@ class Evidence:
             self._reach[name_of[number]].append(reading.mentions[number].start)
         self._spoken = Counter(name_of[n] for n in name_of if reading.quotation_of(n) is not None)
         self._count_pronouns(reading, name_of)
-        self._count_neighbours(reading, name_of)
+        self._find_neighbours(reading, name_of)
+        for pair in [*self.neighbours, *apart]:
+            if all(number in name_of for number in pair):
+                one, other = (name_of[number] for number in pair)
+                self.beside[one][other] += 1
+                self.beside[other][one] += 1
         people = [name for name in self.counts if self.is_person(name)]
+        self._bearers = Counter(word for name in people for word in set(name.words))
         self._given = {
-            n.words[0] for n in people if n.is_full or n.title in lexicon.BEFORE_GIVEN_NAMES
+            n.words[0] for n in people if n.is_full or n.title in titles.BEFORE_GIVEN_NAMES
         }
         self._surnames = {n.words[-1] for n in people if n.is_full or names.takes_surname(n)}
 
@@ -41,6 +50,8 @@ class Evidence:
                     self._people[name] += 2 if mention.kind == "person" else -2
                 elif wording.has_article:
                     self._people[name] -= 1
+                elif name.is_full and not name.title and name.words[-1] in lexicon.PLACES:
+                    self._people[name] -= 0.4  # one "she" makes Sarah Hall a person
                 elif name.title or "said" in verbs or reading.text.is_called(mention):
                     self._people[name] += 1
             is_thing = wording.pronoun in lexicon.IT
@@ -51,7 +62,7 @@ class Evidence:
                         if not is_thing and not name.gender:
                             self._genders[name.words][wording.gender > 0] += share
 
-    def _count_neighbours(self, reading: Reading, name_of: Mapping[int, Name]) -> None:
+    def _find_neighbours(self, reading: Reading, name_of: Mapping[int, Name]) -> None:
         """One voice seldom calls one person by two names in one breath."""
         numbers, sentence_of = sorted(name_of), reading.document.sentence_of
         for index, number in enumerate(numbers):
@@ -65,8 +76,6 @@ class Evidence:
                     and dict(reading.antecedents[number]).get(earlier, 0) < 0.3
                 ):
                     self.neighbours.append((earlier, number))
-                    self.beside[name_of[number]][name_of[earlier]] += 1
-                    self.beside[name_of[earlier]][name_of[number]] += 1
 
     def is_person(self, name: Name) -> bool:
         return self._people[name] > 0.3 + _PERSONAL_SHARE * self.counts[name]
@@ -80,6 +89,15 @@ class Evidence:
 
     def is_frequent(self, name: Name) -> bool:
         return self.counts[name] >= _ENOUGH_TO_TELL
+
+    def is_slip(self, name: Name) -> bool:
+        """As "Naughty Cecil" is: said once, and a frequent name with a word that is no one's."""
+        if name.title or len(name.words) != 2 or self.counts[name] > 1:
+            return False
+        return any(
+            self.is_frequent(Name("", (known,))) and self._bearers[other] <= self.is_person(name)
+            for known, other in (name.words, name.words[::-1])
+        )
 
     def is_only_spoken(self, name: Name) -> bool:
         return self._spoken[name] >= 0.8 * self.counts[name]

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 
-from fairseq_coref.resolving.characters import lexicon, names
+from fairseq_coref.resolving.characters import names
 from fairseq_coref.resolving.characters.evidence import Evidence
 from fairseq_coref.resolving.characters.identity import MOST_NAMES, Anchors, Identity
 from fairseq_coref.resolving.characters.links import weigh_links
@@ -16,6 +16,7 @@ from fairseq_coref.resolving.characters.speech.utterances import (
     kept_apart,
 )
 from fairseq_coref.resolving.characters.statements import stated_names
+from fairseq_coref.resolving.wording import titles
 
 _MOST_NAMESAKES = 30  # compared with a name, so that time stays linear
 _BESIDE_BY_CHANCE = 0.03  # of the rarer name's mentions
@@ -40,7 +41,8 @@ def gather(
     }
     stated = list(stated_names(reading))
     name_of |= {number: name for number, name in stated if number not in name_of}
-    evidence = Evidence(reading, name_of)
+    apart = list(kept_apart(utterances))
+    evidence = Evidence(reading, name_of, apart)
     gathering = _Gathering(evidence, known)
     for number, name in stated:
         gathering.equate(name_of[number], name)
@@ -61,7 +63,7 @@ def gather(
     unsure = [
         pair for pair in evidence.neighbours if any(len(choices.get(n, ())) > 1 for n in pair)
     ]
-    return Anchors(choices, certain, [*kept_apart(utterances), *unsure], evidence.conflict)
+    return Anchors(choices, certain, apart + unsure, evidence.conflict)
 
 
 class _Gathering:
@@ -97,7 +99,13 @@ class _Gathering:
         def order(name: Name) -> tuple[int, ...]:
             is_shared = not name.is_full and evidence.is_surname(name)
             is_plain = not name.title and not name.generation
-            return -len(name.words), is_shared, is_plain, -evidence.counts[name]
+            return (
+                evidence.is_slip(name),
+                -len(name.words),
+                is_shared,
+                is_plain,
+                -evidence.counts[name],
+            )
 
         for name in sorted(evidence.counts, key=order):
             if name not in self.homes:
@@ -113,7 +121,7 @@ class _Gathering:
         agreeing = dict.fromkeys(self.homes[o][0].root for o in others if self._shortens(name, o))
         alone = Identity(names=[name])
         found = [own for own in agreeing if self._may_join(alone, own) and self._answers(own, name)]
-        if name.title in lexicon.NOBLE_TITLES:
+        if name.title in titles.NOBLE_TITLES:
             found = [own for own in found if name.title in (n.title for n in own.names)] or found
         if len(found) > 1 and not name.title and self.evidence.is_frequent(name):
             found = self._usual_bearers(name, found)
@@ -151,7 +159,7 @@ class _Gathering:
         usual = max(identity.names, key=self.evidence.counts.__getitem__)
         if name.is_full or name.title:
             return True
-        if usual.title in lexicon.NOBLE_TITLES:
+        if usual.title in titles.NOBLE_TITLES:
             return any(own.is_full and own.words[-1:] == name.words for own in identity.names)
         is_own = any(name.words[0] in own.words for own in identity.names)
         return is_own or names.agree(name, usual)

@@ -1,5 +1,7 @@
 """The English words that say who is meant. No occupation has a gender here."""
 
+from fairseq_coref.resolving.wording.titles import TITLES
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -14,34 +16,6 @@ IT = _words("it its itself")
 THEY = _words("they them their theirs themselves")
 PERSONAL = ME | YOU | HE | SHE
 
-MALE_TITLES = _words(
-    "mr mister master sir lord king prince duke count earl baron emperor uncle father brother "
-    "monsieur herr signor señor don"
-)
-FEMALE_TITLES = _words(
-    "mrs miss ms madam madame mme mademoiselle mlle lady dame queen princess duchess countess "
-    "baroness empress aunt auntie mother sister frau fräulein signora signorina señora doña"
-)
-TITLES = (
-    MALE_TITLES
-    | FEMALE_TITLES
-    | _words(
-        "mx dr doctor prof professor rev reverend captain capt colonel col major general gen "
-        "lieutenant lt sergeant sgt admiral inspector detective officer constable judge justice "
-        "president senator sen governor gov mayor chancellor bishop pope rabbi squire cousin"
-    )
-)
-# One person has one of these at a time, and those of the second kind are seldom left off.
-RANKS = _words("mr mrs miss sir lord lady dame")
-NOBLE_TITLES = _words("sir lord lady dame")
-BEFORE_GIVEN_NAMES = _words("sir dame king queen prince princess uncle aunt auntie cousin pope")
-BEFORE_EITHER_NAME = _words("miss master lord lady don doña brother sister father mother")
-SAME_TITLES = {
-    **{"mister": "mr", "doctor": "dr", "prof": "professor", "rev": "reverend", "capt": "captain"},
-    **{"col": "colonel", "gen": "general", "lt": "lieutenant", "sgt": "sergeant", "mme": "madame"},
-}
-GENERATIONS = {"jr": "jr", "junior": "jr", "sr": "sr", "senior": "sr", "ii": "ii", "iii": "iii"}
-ENDEARMENTS = _words("my our dear dearest poor little old young good sweet own darling")
 NO_NAMES = _words("oh ah o yes no well hi hello hey thanks ok okay sorry please sir madam ma'am")
 
 MEN = _words(
@@ -53,6 +27,7 @@ WOMEN = _words(
     "granddaughter girlfriend widow madam ma'am"
 )
 FORMS_OF_ADDRESS = MEN | WOMEN | TITLES | _words("dear love darling child friend fellow boss")
+PLACES = _words("house hall park street road lane square lodge place court hotel school college")
 GREETINGS = _words("hi hello hey dear thanks oh o ah well yes no morning @")
 # Those who speak under a role, which the text's own "user" or "host" need not mean.
 ROLE_LABELS = _words(

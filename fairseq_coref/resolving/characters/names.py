@@ -7,8 +7,7 @@ from typing import NamedTuple
 import regex
 from nicknames import NickNamer
 
-from fairseq_coref.resolving.characters import lexicon
-from fairseq_coref.resolving.wording import english
+from fairseq_coref.resolving.wording import english, titles
 
 MALE, FEMALE = 1, -1  # so that votes add up, and 0 is unknown
 _MAX_WORDS = 8
@@ -23,7 +22,7 @@ class Name(NamedTuple):
 
     @property
     def gender(self) -> int:
-        return (self.title in lexicon.MALE_TITLES) - (self.title in lexicon.FEMALE_TITLES)
+        return (self.title in titles.MALE_TITLES) - (self.title in titles.FEMALE_TITLES)
 
     @property
     def is_full(self) -> bool:
@@ -39,19 +38,21 @@ def parse(words: Sequence[str]) -> Name | None:
     own = [word.strip("_@") for word in words if any(map(str.isalnum, word))]
     if not 0 < len(own) <= _MAX_WORDS or own[0][0].isdigit():
         return None
-    if own[1:2] == ["of"] and bare(own[0]) in lexicon.TITLES:
+    if own[1:2] == ["of"] and bare(own[0]) in titles.TITLES:
         return None  # "King of Spain" is an office
     title = generation = ""
-    while own and bare(own[0]) in lexicon.TITLES:
+    while own and bare(own[0]) in titles.TITLES:
         first = bare(own.pop(0))
-        title = title if Name(title, ()).gender else lexicon.SAME_TITLES.get(first, first)
-    if len(own) > 1 and bare(own[-1]) in lexicon.GENERATIONS:
-        generation = lexicon.GENERATIONS[bare(own.pop())]
+        title = title if Name(title, ()).gender else titles.SAME_TITLES.get(first, first)
+    if len(own) > 1 and bare(own[-1]) in titles.GENERATIONS:
+        generation = titles.GENERATIONS[bare(own.pop())]
     elif len(own) > 1 and bare(own[-1]) in english.NAME_SUFFIXES:
         own.pop()
     if title and "of" in own[1:]:
         own = own[: own.index("of", 1)]
-    kept = [word for word in own if word in ("and", "for") or word not in english.NAME_PARTICLES]
+    kept = [
+        word for word in own if word in ("and", "for", "of") or word not in english.NAME_PARTICLES
+    ]
     if not kept or not all(word[0].isupper() or word[0].isdigit() for word in kept):
         return None
     return Name(title, tuple(map(bare, kept)), generation)
@@ -72,10 +73,12 @@ def agree(one: Name, other: Name) -> bool:
             any(_is_same_given(word, own) for own in rest) for word in short.words[:-1]
         )
     word = short.words[0]
-    if long.title in lexicon.NOBLE_TITLES and not short.title:
+    if long.title in titles.NOBLE_TITLES and not short.title:
         return long.is_full and word == long.words[-1]  # no one calls Lady Ann "Ann"
     as_given = not takes_surname(short) and (long.is_full or not takes_surname(long))
-    as_surname = not long.is_full or short.title not in lexicon.BEFORE_GIVEN_NAMES
+    as_surname = not long.is_full or (
+        short.title not in titles.BEFORE_GIVEN_NAMES and long.words[-2] != "of"
+    )
     return (as_surname and word == long.words[-1]) or (
         as_given and long.words[0] in (word, *variants(word))
     )
@@ -85,7 +88,7 @@ def conflict(one: Name, other: Name) -> bool:
     """What shows two names to be of two things, whatever they name."""
     if one.gender * other.gender < 0 or len({one.generation, other.generation} - {""}) > 1:
         return True
-    if one.title != other.title and {one.title, other.title} <= lexicon.RANKS:
+    if one.title != other.title and {one.title, other.title} <= titles.RANKS:
         return True
     if not len(one.words) == len(other.words) > 1 or agree(one, other):
         return False
@@ -93,7 +96,7 @@ def conflict(one: Name, other: Name) -> bool:
 
 
 def takes_surname(name: Name) -> bool:
-    either = lexicon.BEFORE_GIVEN_NAMES | lexicon.BEFORE_EITHER_NAME
+    either = titles.BEFORE_GIVEN_NAMES | titles.BEFORE_EITHER_NAME
     return bool(name.title) and name.title not in either
 
 

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from fairseq_coref.resolving.characters import lexicon
+from fairseq_coref.resolving.wording import titles
 
 if TYPE_CHECKING:
     from fairseq_coref.resolving.results import Entity
@@ -13,6 +14,6 @@ def is_person(entity: "Entity") -> bool:
     if entity.type:
         return entity.type == "person"
     texts = [mention.text.lower() for mention in entity.mentions]
-    titled = sum(text.split()[0].rstrip(".") in lexicon.TITLES for text in texts if " " in text)
+    titled = sum(text.split()[0].rstrip(".") in titles.TITLES for text in texts if " " in text)
     personal = titled + sum(text in lexicon.PERSONAL for text in texts)
     return personal > sum(text in lexicon.IT | lexicon.THEY | lexicon.WE for text in texts)

@@ -5,12 +5,11 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 
 from fairseq_coref.core.document import Mention
-from fairseq_coref.resolving.characters import lexicon
 from fairseq_coref.resolving.characters.cast import spelling
 from fairseq_coref.resolving.characters.evidence import OUT_OF_SIGHT
 from fairseq_coref.resolving.characters.names import Name, bare
 from fairseq_coref.resolving.characters.wordings import Span, Wordings
-from fairseq_coref.resolving.wording import english
+from fairseq_coref.resolving.wording import english, titles
 
 _INSIDE_A_PHRASE = english.DETERMINERS | (english.NAME_PARTICLES - {"of", "and", "for"})
 
@@ -42,17 +41,17 @@ def _continues(text: Wordings, edge: int, step: int) -> bool:
     beside = edge + step
     if max(edge, beside) in text.starts or not text.is_english:
         return False
-    is_title = step < 0 and bare(text.at(beside)) in lexicon.TITLES
+    is_title = step < 0 and bare(text.at(beside)) in titles.TITLES
     if is_title:
         return text.words[beside][0].isupper()
     is_shouted = text.words[beside].isupper() and text.words[edge].isupper()
-    return text.is_proper(beside) and not is_shouted and text.at(beside) not in lexicon.ENDEARMENTS
+    return text.is_proper(beside) and not is_shouted and text.at(beside) not in titles.ENDEARMENTS
 
 
 def capitalised_runs(text: Wordings) -> Iterator[Span]:
     def is_part(position: int) -> bool:
         word = text.words[position]
-        return word[:1].isupper() and (bare(word) in lexicon.TITLES or text.is_proper(position))
+        return word[:1].isupper() and (bare(word) in titles.TITLES or text.is_proper(position))
 
     for first, stop in pairwise(text.document.sentence_starts):
         for is_name, run in groupby(range(first, stop), is_part):

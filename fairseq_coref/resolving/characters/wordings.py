@@ -7,14 +7,14 @@ from typing import NamedTuple
 from fairseq_coref.core.document import Document, Mention
 from fairseq_coref.resolving.characters import lexicon
 from fairseq_coref.resolving.characters.names import FEMALE, MALE, Name, bare, parse
-from fairseq_coref.resolving.wording import english
+from fairseq_coref.resolving.wording import english, titles
 from fairseq_coref.resolving.wording.naming import Namer
 from fairseq_coref.resolving.wording.trimming import trimmed
 from fairseq_coref.text.quotations import inner_runs
 
 Span = tuple[int, int]  # first and last positions
 
-_BEFORE_A_NAME = lexicon.ENDEARMENTS | {"the", "this", "_", "@"}
+_BEFORE_A_NAME = titles.ENDEARMENTS | {"the", "this", "_", "@"}
 _OPENINGS = frozenset("neither even only but and when had".split())  # swept into a mention
 _BREAKS = frozenset([*",.!?;:\"'`\u2014\u2013-", "--", "...", ""])
 _NO_NAMES = lexicon.NO_NAMES | english.PRONOUNS
@@ -127,7 +127,7 @@ class Wordings:
         if wording.pronoun or wording.has_article:
             return False
         first, last = self.lower[mention.start], bare(self.lower[mention.end])
-        is_short = first == "my" or first in lexicon.ENDEARMENTS or mention.start == mention.end
+        is_short = first == "my" or first in titles.ENDEARMENTS or mention.start == mention.end
         if not (is_name or wording.name or (is_short and last in lexicon.FORMS_OF_ADDRESS)):
             return False
         before, after = self.at(mention.start - 1), self.at(mention.end + 1)

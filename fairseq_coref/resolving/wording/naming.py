@@ -3,9 +3,9 @@
 from collections import Counter
 
 from fairseq_coref.core.document import Document, Entity, Mention
-from fairseq_coref.resolving.characters.lexicon import ENDEARMENTS, TITLES
 from fairseq_coref.resolving.wording import english
 from fairseq_coref.resolving.wording.spelling import spelled
+from fairseq_coref.resolving.wording.titles import ENDEARMENTS, TITLES
 from fairseq_coref.resolving.wording.trimming import trimmed
 from fairseq_coref.text.cues import normalize
 

@@ -71,6 +71,13 @@ def test_a_shared_surname_is_decided_by_its_context():
     ]
 
 
+def test_one_who_answers_another_is_not_the_same_person():
+    entities = settled(
+        '[Mr. George Orr]1 came.\n\n"Is it late?" asked [George]1.\n\n"It is," said [Mr. Orr]1.'
+    )
+    assert entities == [["Mr. George Orr", "George"], ["Mr. Orr"]]
+
+
 @pytest.mark.parametrize("statement", [", born", ", née", " (formerly"])
 def test_a_stated_change_of_name_links(statement):
     marked = f"[Ana Ruiz]{statement} [Ana Soler], paints. Few knew [Ana Soler]."
