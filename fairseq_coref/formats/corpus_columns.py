@@ -1,7 +1,7 @@
 """Tell the corpus formats that have a word on each line apart, by their first lines."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import tee
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from fairseq_coref.formats import conll, conllu, two_columns
 from fairseq_coref.formats.columns import BEGIN, is_blank, split_row
 from fairseq_coref.formats.corpus_file import CorpusFile
 from fairseq_coref.formats.text_file import Input, Inputs, TextFile
+from fairseq_coref.text.given import MAX_WORDS
 
 HEADER = re.compile(
     r"#\s*(begin document|newdoc[ \t]*(id\s*=|\r?\n)|(sent_id|global\.\w+)\s*=)"
@@ -23,12 +24,29 @@ _TAG = re.compile(r"[-_]|[\d|]*[()][\w()|]*")
 def read_columns(file: TextFile) -> Inputs:
     ahead, lines = tee(bare_lines(file.lines_within(MAX_FILE_BYTES)))
     name = _detect_format(file.path, ahead)
-    for read in _READERS[name](CorpusFile(file.path, list(lines), name, file.reading.lenient)):
+    kept = list(lines if file.reading.corpus_only else _within_limit(file.path, lines))
+    for read in _READERS[name](CorpusFile(file.path, kept, name, file.reading.lenient)):
         try:
             document = read()
             yield Input(document.key, document)
         except InputError as error:
             yield error
+
+
+def _within_limit(path: Path, lines: Iterable[str]) -> Iterator[str]:
+    """Words are counted as lines, so that a document is not parsed only to be refused."""
+    words, first = 0, 1
+    for number, line in enumerate(lines, 1):
+        if line.startswith(("#", "begin document")):
+            if BEGIN.match(line) or "newdoc" in line[:12]:
+                words, first = 0, number
+        elif "-" not in line[:8].partition("\t")[0] and line.strip():
+            words += 1
+        if words > MAX_WORDS:
+            raise InputError(
+                f"{path}:{first}: one document may have {MAX_WORDS:,} words. Split it."
+            )
+        yield line
 
 
 def are_columns(head: str) -> bool:

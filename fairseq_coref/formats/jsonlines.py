@@ -8,6 +8,7 @@ from typing import Any
 
 from fairseq_coref.core.document import Document, Mention, Word, count_mentions, kind_of
 from fairseq_coref.core.omissions import Omissions
+from fairseq_coref.core.placing import placed
 from fairseq_coref.formats.corpus_file import NO_SPEAKER, CorpusFile, DocumentReaders, split_key
 
 # What `resolve` adds to a row, and what would be stale beside other clusters.
@@ -80,7 +81,22 @@ def read_row(file: CorpusFile, index: int, row: dict[str, Any]) -> Document:
                     f"[{start}, {end}] is no span of the document's {len(document.words)} words "
                     "(offsets count from 0, and the last is inclusive)",
                 )
+    if not _agrees(row, document, entities):
+        file.warn(index, "'char_clusters' differs from 'clusters', which is the one that is read.")
     return file.annotate(document, entities, count_mentions(entities) < count_mentions(clusters))
+
+
+def _agrees(row: dict[str, Any], document: Document, entities: list[list[Mention]]) -> bool:
+    """False for a row of `resolve` in which one of the two lists was edited, and not the other."""
+    text, given = row.get("text"), row.get("char_clusters")
+    if not isinstance(text, str) or not isinstance(given, list):
+        return True
+    if list(map(len, entities)) != [len(own) if isinstance(own, list) else 0 for own in given]:
+        return False
+    document = placed(document, text)  # which fails in markup, where the sizes must do
+    return document.text != text or given == [
+        [[*document.characters(m)] for m in e] for e in entities
+    ]
 
 
 def _types(row: dict[str, Any], clusters: int) -> list[str | None]:

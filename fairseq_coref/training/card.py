@@ -1,5 +1,6 @@
 """The README of a model folder: its data, command and scores."""
 
+import json
 import os
 import re
 import shlex
@@ -27,6 +28,7 @@ def card_lines(
     folds: FoldScores,
     given_mentions: bool,
 ) -> Iterator[str]:
+    yield from _hub_header(config)
     yield f"# A {config.arch} coreference model\n"
     yield f"Trained with fairseq-coref {__version__}. To use it:\n"
     given = " --given-mentions" * given_mentions
@@ -68,6 +70,14 @@ def card_lines(
     yield "## Command\n"
     yield "The command given, and the one that it ran:\n"
     yield from (f"    {printable(shlex.join(command))}" for command in map(_portable, commands))
+
+
+def _hub_header(config: ModelConfig) -> Iterator[str]:
+    """The metadata that the Hugging Face hub reads. An encoder in a folder has no name there."""
+    yield "---\nlibrary_name: fairseq-coref\ntags:\n- coreference-resolution"
+    if config.settings.get("revision") or config.settings.get("encoder_revision"):
+        yield f"base_model: {json.dumps(config.settings['encoder'])}"
+    yield "---\n"
 
 
 def _portable(command: Sequence[str]) -> list[str]:

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from huggingface_hub import ModelCard
 
 from fairseq_coref.data import folder
 from fairseq_coref.formats import read_corpus
@@ -35,6 +36,7 @@ def test_train_makes_a_folder_that_has_learned(cli, pointer_model, tmp_path):
     card = (pointer_model / "README.md").read_text()
     assert f"{conll:.2f} |" in card
     assert "--user-dir fairseq_coref" in card
+    assert ModelCard(card).data.library_name == "fairseq-coref"
 
 
 def test_stock_fairseq_gives_the_entities_of_resolve(cli, pointer_model, tmp_path):
