@@ -37,6 +37,7 @@ setup(
         "matplotlib>=3.8",
         "mwparserfromhell>=0.7",
         "mwxml>=0.3.8,<0.4",
+        "nicknames>=1.0",
         "numpy>=1.26",
         "peft>=0.18",
         "pyromark>=0.9,<0.11",
