@@ -73,7 +73,9 @@ def run_job(
     threads = options.threads or (max(1, usable_cores() // workers) if workers > 1 else None)
     cast = cast_of(getattr(options, "characters", None), options.encoding)
     choice = model_choice(options, model, given_mentions, threads)
-    pipeline = Pipeline(choice, singletons, characters=cast)
+    pipeline = Pipeline(
+        choice, singletons, cast, settles=not getattr(options, "model_alone", False)
+    )
     record = {name: str(getattr(options, name)) for name in (*settings, "full_precision")}
     record |= {"characters": str(cast)} if cast else {}
     record["model"] = weights_digest(model) if options.out else ""

@@ -27,7 +27,7 @@ _SETTINGS = [
     "min_confidence",
     "key",
 ]
-_SETTINGS_IF_GIVEN = "first_person", "annotate", "chunk_words"  # older journals lack them
+_SETTINGS_IF_GIVEN = "first_person", "annotate", "chunk_words", "model_alone"  # not in old journals
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,7 +35,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--text", help="a text to resolve")
     model = add_model(parser)
     model.add_argument("--given-mentions", action="store_true", help="link a corpus's own mentions")
-    model.add_argument(
+    settling = model.add_mutually_exclusive_group()
+    settling.add_argument(
+        "--model-alone", action="store_true", help="apply no rules for names and speakers"
+    )
+    settling.add_argument(
         "--characters",
         metavar="FILE",
         type=Path,

@@ -53,6 +53,7 @@ class Pipeline:
     model: ModelChoice
     singletons: bool | None = None  # None: none for raw text, and the scheme's rule for a corpus
     characters: Cast = ()
+    settles: bool = True
     _is_copy = False
 
     @cached_property
@@ -117,7 +118,9 @@ class Pipeline:
         ]
 
     def _finish(self, document: Document) -> Document:
-        document = settle(document, self.characters, self.model.language, self.model.given_mentions)
+        if self.settles:
+            model = self.model
+            document = settle(document, self.characters, model.language, model.given_mentions)
         document = without_verbatim(document)
         return document if self._keeps_singletons(document) else document.without_singletons()
 

@@ -7,23 +7,22 @@ import shutil
 import pytest
 
 from fairseq_coref.core.document import MASK
+from fairseq_coref.data.folder import PreparedData
 from fairseq_coref.data.wikipedia.sampling import PairSampler
 from fairseq_coref.formats import read_corpus
 from tests.documents import spans
 from tests.places import STORED
 from tests.stock_fairseq import generate
 
-VERSIONS = sorted(path.name for path in STORED.iterdir() if path.name.isdecimal())
-
 
 def entities(path):
     return [spans(document) for document in read_corpus(path)]
 
 
-@pytest.fixture(params=VERSIONS)
-def stored(request, monkeypatch):
-    monkeypatch.chdir(STORED / request.param)  # checkpoints and adapters name folders beside them
-    return STORED / request.param
+@pytest.fixture
+def stored(monkeypatch):
+    monkeypatch.chdir(STORED / "1")  # checkpoints and adapters name folders beside them
+    return STORED / "1"
 
 
 @pytest.mark.parametrize(
@@ -40,6 +39,19 @@ def test_data_and_a_checkpoint_predict_what_they_did(cli, stored, model, tmp_pat
     log = generate("data", f"{model}.pt", tmp_path / "log", "--beam", 1, "--full-precision")
     cli("merge", log, "--data", "data", "--subset", "valid", "--out", tmp_path / "out.conllu")
     assert (tmp_path / "out.conllu").read_text() == (stored / f"{model}.conllu").read_text()
+
+
+def test_version_2_keeps_its_types(cli, stored, tmp_path):
+    out, second = tmp_path / "out.conllu", stored.with_name("2")
+    flags = "--full-precision", "--model-alone", "--out", out
+    cli("resolve", second / "corpus.conllu", "--model", second / "typed", *flags)
+    (expected,) = read_corpus(second / "typed.conllu")
+    assert read_corpus(out)[0].entities == expected.entities
+    (prepared,) = PreparedData.open(second / "data").subset("train").documents
+    assert {m.kind for m in prepared.mentions} == {m.kind for m in expected.mentions} != {None}
+    log = generate(second / "data", second / "typed.pt", tmp_path / "log", "--full-precision")
+    cli("merge", log, "--data", second / "data", "--subset", "valid", "--out", out)
+    assert entities(out) == [spans(expected)]
 
 
 def test_links_give_the_pairs_that_they_did(stored):

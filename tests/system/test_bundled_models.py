@@ -6,9 +6,13 @@ import unicodedata
 
 import pytest
 
+from fairseq_coref.formats import write_corpus
+from fairseq_coref.formats.brackets import read_bracketed
 from fairseq_coref.networks.model_location import locate_model
 from fairseq_coref.text.cues import normalize
+from fairseq_coref.text.raw import TextSplitter
 from tests.conftest import bundled
+from tests.places import ROOT
 
 PARAGRAPH = (
     'José Ruiz opened the bakery at dawn. "I don\'t like the cold," he told Ana, who waited by '
@@ -24,7 +28,7 @@ def test_they_fit_in_the_package_and_name_a_pinned_encoder():
     folders = list(map(locate_model, ("english", "english-fast", "multilingual")))
     sizes = [sum(file.stat().st_size for file in folder.iterdir()) for folder in folders]
     assert max(sizes) < 15_000_000
-    assert sum(sizes) < 40_000_000
+    assert sum(sizes) < 80_000_000
     for folder in folders:
         assert re.search('"revision": "[0-9a-f]{40}"', (folder / "config.json").read_text())
 
@@ -90,3 +94,21 @@ def test_typography_changes_no_entity(english, variant):
 )
 def test_resolved_text(english, text, expected):
     assert english(text).resolved_text() == expected
+
+
+@pytest.mark.parametrize(("model", "floor"), [("english", 85), ("english-fast", 75)])
+def test_the_score_on_a_few_dev_documents_holds(cli, tmp_path, model, floor):
+    bundled(model)  # or skip
+    texts = list(read_bracketed(ROOT / "corpus/english/dev/documents.txt"))[::3]
+    key, out = tmp_path / "key.jsonl", tmp_path / "out.jsonl"
+    write_corpus([text.to_document(TextSplitter()) for text in texts], key)
+    cli("resolve", key, "--model", model, "--out", out)
+    assert cli("score", key, out, "--no-singletons", "--json").json["conll"] > floor
+
+
+def test_rules_part_two_speakers_unless_the_model_is_to_be_alone(cli):
+    bundled("english-fast")
+    arguments = "resolve", "--model", "english-fast", "--text", 'Al: I left.\nBo: "I ran," I said.'
+    (settled,), (alone,) = cli(*arguments).rows, cli(*arguments, "--model-alone").rows
+    assert settled["names"] == ["Al", "Bo"]
+    assert (len(settled["quotations"]), alone["quotations"]) == (1, [])

@@ -1,17 +1,18 @@
 """How often resolved text names the right entity, and how many pronouns it replaces.
 
-python examples/replacements.py KEY.conllu [MODEL]
+python examples/english/replacements.py KEY.conllu [MODEL]
 
 The model reads the key's raw text, from its `# text` and `# newpar` lines. A replacement is right
 if the key has its pronoun and its name in one entity. A name is the key's mention with the same
 head word and, of several, the one that fits best. Anything that the key lacks is wrong.
 """
 
-import re
 import sys
 from bisect import bisect_right
 from collections import Counter
 from pathlib import Path
+
+from raw_text import raw_text
 
 from fairseq_coref import Resolver
 from fairseq_coref.core.document import Document, Mention
@@ -21,11 +22,6 @@ from fairseq_coref.resolving.wording import english
 from fairseq_coref.resolving.wording.rewriting import Rewriter, Wording
 
 PRONOUNS = english.SUBJECTS_AND_OBJECTS | english.POSSESSIVES
-
-
-def raw_text(key: Document) -> str:
-    lines = re.finditer(r"^# (?:newpar(?!_)|text = (.*))", "\n".join(key.source.lines), re.M)
-    return "".join(f"{line[1]} " if line[1] else "\n\n" for line in lines).strip()
 
 
 def word_starts(key: Document, text: str) -> list[int]:
