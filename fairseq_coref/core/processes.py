@@ -69,7 +69,8 @@ def _hold_interrupts(hold: bool) -> None:
 def _start(function: Callable[[Any], Any]) -> None:
     global _function
     _function = function
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # the parent reports it
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:  # as it is in a shell's background job
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # the parent reports it
     _hold_interrupts(False)
     logging.basicConfig(level=logging.WARNING, format="warning: %(message)s")
     threading.Thread(target=_end_with_parent, daemon=True).start()

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -134,7 +135,8 @@ def test_ctrl_c_while_workers_start_prints_no_traceback():
     Path("rows.jsonl").write_text(f'{{"text": "{STORY}"}}\n' * 5000)
     command = [sys.executable, "-m", "fairseq_coref", *f"{RESOLVE} rows.jsonl --workers 2".split()]
     pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
-    with psutil.Popen(command, text=True, start_new_session=True, **pipes) as job:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # tests may run in the background
+    with psutil.Popen(command, text=True, start_new_session=True, preexec_fn=heed, **pipes) as job:
         # Past Python's own start, which a signal ends in silence, and among the package's imports.
         while job.poll() is None and not any(
             "spawn_main" in " ".join(child.cmdline()) and child.memory_info().rss > 16e6

@@ -52,7 +52,7 @@ def test_stock_fairseq_gives_the_entities_of_resolve(cli, pointer_model, tmp_pat
     assert cli("merge", log, "--data", data, "--subset", "valid", "--out", merged).err == ""
     assert "unk>" not in log.read_text()
 
-    flags = "--model", pointer_model, "--singletons", "--full-precision"
+    flags = "--model", pointer_model, "--singletons", "--full-precision", "--model-alone"
     cli("resolve", tmp_path / "new.jsonl", *flags, "--out", resolved)
     assert merged.read_text() == resolved.read_text()
     assert len(read_corpus(merged)[-1].mentions) > 3000
@@ -145,7 +145,7 @@ def test_it_learns_from_sentences_that_are_read_alone(cli, encoder, tmp_path, mo
     monkeypatch.setattr(EncoderReader, "read_many", recorded)
     data = ["--train", TRAIN, "--valid", VALID, "--encoder", encoder, "--epochs", 2]
     report = cli("train", *data, "--out", tmp_path / "model", "--", "--short-share", 0.5).out
-    assert set(lengths) == {1}
+    assert set(lengths) == {1, 6}  # sentences alone, and whole stories
     assert float(report.split()[-1]) > 70
 
 
