@@ -12,6 +12,8 @@ from fairseq_coref.text.cues import normalize
 _Words = Mapping[int, str]  # by position
 _PICTURE = regex.compile(r"\p{Extended_Pictographic}|\p{Regional_Indicator}")
 _DASHES = frozenset("- -- --- \u2013 \u2014 \u2015".split())
+# A model may take "Here Anne" for a name, as both have a capital.
+_SENTENCE_OPENERS = frozenset("Here There Then Now Thus But And Yet Yes Well Meanwhile".split())
 _LOOSE_ENDS = _DASHES | frozenset(", : ; ( [ 's".split())
 
 
@@ -24,6 +26,8 @@ def trimmed(document: Document, mention: Mention) -> Mention:
         return Mention(mention.start, mention.end)
     words = {i: normalize(document.words[i].text) for i in mention.positions}
     kept = [i for i in _outside_brackets(words) if not _PICTURE.match(words[i])] or list(words)
+    if len(kept) > 1 and words[kept[0]] in _SENTENCE_OPENERS and words[kept[1]][:1].isupper():
+        kept = kept[1:]
     kept = _without_asides(words, _before_a_break(document, words, kept))
     while len(kept) > 1 and _is_loose(words[kept[-2]], words[kept[-1]]):
         kept.pop()

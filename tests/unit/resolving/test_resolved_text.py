@@ -84,3 +84,8 @@ def test_a_doubtful_link_is_left_alone():
 def test_other_languages_are_refused_rather_than_mangled():
     with pytest.raises(InputError, match="English"):
         resolved("Jonek bere", "(1) (1)", language="eu").resolved_text()
+
+
+def test_a_word_that_opens_the_sentence_is_no_part_of_a_name():
+    document = resolved("Anne sat. Here Anne spoke. She ran.", "(1) _ _ (1 1) _ _ (1) _ _")
+    assert document.resolved_text() == "Anne sat. Here Anne spoke. Anne ran."
