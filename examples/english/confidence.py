@@ -3,7 +3,8 @@
 python examples/english/confidence.py KEY PREDICTED.jsonl
 
 A link is right if its mention and an earlier one of its entity, the nearest that the key has, are
-in one entity of the key. A link from a span that the key lacks is wrong.
+in one entity of the key. A link from a span that the key lacks is wrong. The squared errors show
+by what to multiply the model's `confidence_power`.
 """
 
 import json
@@ -22,7 +23,7 @@ with tempfile.TemporaryDirectory() as folder:
         for path in (f"{folder}/key.jsonl", sys.argv[2])
     )
 
-verdicts = defaultdict(list)
+verdicts, links = defaultdict(list), []
 for name, row in predicted.items():
     entity_of = {
         tuple(span): n for n, cluster in enumerate(key[name]["clusters"]) for span in cluster
@@ -35,7 +36,10 @@ for name, row in predicted.items():
                 "above 0.9" if confidence > 0.9 else "below 0.6" if confidence < 0.6 else "between"
             )
             verdicts[band].append(earlier[-1:] == [gold[index]])
+            links.append((confidence, verdicts[band][-1]))
 
 for band in "above 0.9", "between", "below 0.6":
-    right, links = sum(verdicts[band]), len(verdicts[band])
-    print(f"{band}: {right / max(1, links):.1%} of {links} links")
+    right, count = sum(verdicts[band]), len(verdicts[band])
+    print(f"{band}: {right / max(1, count):.1%} of {count} links")
+for power in 0.5, 0.8, 1, 1.5, 2, 2.5, 3:
+    print(f"power {power}: {sum((p**power - right) ** 2 for p, right in links) / len(links):.4f}")

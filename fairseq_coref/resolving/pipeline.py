@@ -121,7 +121,7 @@ class Pipeline:
         if self.settles:
             model = self.model
             document = settle(document, self.characters, model.language, model.given_mentions)
-        document = without_verbatim(document)
+        document = _calibrated(without_verbatim(document), self.predictor.confidence_power)
         return document if self._keeps_singletons(document) else document.without_singletons()
 
     def _keeps_singletons(self, document: Document) -> bool:
@@ -129,3 +129,12 @@ class Pipeline:
             return self.singletons
         by_scheme = self.model.given_mentions or self.predictor.marks_singletons(document)
         return by_scheme and document.text is None
+
+
+def _calibrated(document: Document, power: float) -> Document:
+    if power == 1:
+        return document
+    return document.with_entities(
+        [first, *(m._replace(confidence=m.confidence and m.confidence**power) for m in links)]
+        for first, *links in document.entities
+    )

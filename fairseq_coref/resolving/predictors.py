@@ -27,6 +27,10 @@ class ModelChoice:
 
 
 class Predictor(Protocol):
+    @property
+    def confidence_power(self) -> float:
+        """What turns its probability of a link into the chance that the link is right."""
+
     def marks_singletons(self, document: Document) -> bool:
         """Whether the scheme that it follows for this document has entities of one mention."""
 
@@ -83,6 +87,7 @@ class _Plain:
 
     resolve: Callable[[Sequence[Document]], list[Document]]
     has_singletons: bool = True
+    confidence_power: float = 1.0
 
     def marks_singletons(self, document: Document) -> bool:
         return self.has_singletons

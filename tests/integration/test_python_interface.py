@@ -1,5 +1,6 @@
 import multiprocessing
 import pickle
+import shutil
 from itertools import count, islice
 
 import pytest
@@ -99,3 +100,12 @@ def test_a_spacy_pipeline_is_pickled(pointer_model):
     nlp.add_pipe("fairseq_coref", config={"model": str(pointer_model)})
     doc = pickle.loads(pickle.dumps(nlp))(STORY)  # its spans do not keep it alive
     assert [span.text for span in doc.spans["coref_clusters_1"]] == ["Ana", "She"]
+
+
+def test_a_models_calibration_lowers_the_confidence_of_links(resolver, pointer_model, tmp_path):
+    path = shutil.copytree(pointer_model, tmp_path / "model") / "config.json"
+    path.write_text(path.read_text().replace('"confidence_power": 1.0', '"confidence_power": 3'))
+    calibrated = Resolver.load(path.parent, full_precision=True)
+    before, after = (own(STORY)._document.entities[0] for own in (resolver, calibrated))
+    assert after[0].confidence == before[0].confidence
+    assert after[1].confidence == before[1].confidence ** 3 < before[1].confidence

@@ -73,13 +73,16 @@ class PointerNetwork(nn.Module):
         return schemes.index(scheme) if scheme else 0
 
     def adopt_schemes(self, schemes: tuple[str, ...]) -> None:
-        """Predict by these schemes from now on. A new one starts as a copy of the first."""
+        """Predict by these schemes from now on. A new one starts as a copy of the first.
+
+        The calibration goes, as it will not fit the weights that further training makes.
+        """
         known = self.settings.schemes
         rows = [known.index(scheme) if scheme in known else 0 for scheme in schemes]
         vectors = self.encoder.schemes.weight.detach()[rows]
         self.encoder.schemes = nn.Embedding.from_pretrained(vectors, freeze=False)
         self.marks_singletons = self.marks_singletons[rows]
-        self.settings = replace(self.settings, schemes=schemes)
+        self.settings = replace(self.settings, schemes=schemes, confidence_power=1.0)
 
     def adopt_types(self, types: tuple[str, ...]) -> None:
         """Start anew on these, unless it knows them all."""

@@ -17,6 +17,7 @@ _WORDS_TOGETHER = 400
 class PointerPredictor:
     def __init__(self, network: PointerNetwork, scheme: str | None, given_mentions: bool) -> None:
         self._network, self.scheme, self.given_mentions = network, scheme, given_mentions
+        self.confidence_power = network.settings.confidence_power
         network.scheme_index(scheme)  # refuses an unknown one before any work
 
     def marks_singletons(self, document: Document) -> bool:
