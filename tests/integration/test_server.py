@@ -17,7 +17,8 @@ pytest.importorskip("fastapi")
 import httpx
 import schemathesis
 from fastapi.testclient import TestClient
-from hypothesis import settings
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from fairseq_coref.networks.model_location import locate_model
 from fairseq_coref.resolving import predictors
@@ -159,12 +160,19 @@ def test_the_command_refuses_a_large_body_unread_and_ends_its_requests_on_sigter
 
 
 schema = schemathesis.openapi.from_asgi("/openapi.json", new_app())
-schema.config.phases.coverage.enabled = False  # it alone takes longer than all the rest
 
 
-@schema.parametrize()
-@settings(max_examples=20)
-def test_answers_follow_the_schema(case):
+# Not `schema.parametrize`, whose tests share one id, of which xdist runs only the first.
+@pytest.mark.parametrize(
+    ("path", "method"), [("/resolve", "POST"), ("/view", "POST"), ("/health", "GET"), ("/", "GET")]
+)
+@settings(max_examples=15)
+@given(data=st.data())
+def test_answers_follow_the_schema(path, method, data):
+    modes = (
+        schemathesis.GenerationMode if method == "POST" else [schemathesis.GenerationMode.POSITIVE]
+    )
+    case = data.draw(st.one_of([schema[path][method].as_strategy(mode) for mode in modes]))
     # A schema cannot say that `text_field` must name a field, or that clusters lie in the text.
     unsayable = schemathesis.checks.CHECKS.get_by_names(["positive_data_acceptance"])
     case.call_and_validate(excluded_checks=unsayable)
