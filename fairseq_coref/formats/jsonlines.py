@@ -3,25 +3,17 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from fairseq_coref.core.document import Document, Mention, Word, count_mentions, kind_of
 from fairseq_coref.core.omissions import Omissions
 from fairseq_coref.core.placing import placed
-from fairseq_coref.formats.corpus_file import NO_SPEAKER, CorpusFile, DocumentReaders, split_key
+from fairseq_coref.formats.corpus_file import NO_SPEAKER, CorpusFile, split_key
 
 # What `resolve` adds to a row, and what would be stale beside other clusters.
 _ABOUT_CLUSTERS = (
     "char_clusters names types aliases quotations confidences resolved_text replacements".split()
 )
-
-
-def readers(file: CorpusFile) -> DocumentReaders:
-    def read(index: int) -> Document:
-        return read_row(file, index, parse_row(file, index))
-
-    return (partial(read, index) for index, line in enumerate(file.lines) if line.strip())
 
 
 def parse_row(file: CorpusFile, index: int) -> dict[str, Any]:
