@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from fairseq_coref.cli import run_script
-from fairseq_coref.cli.options import CORPUS_HELP, add_reading, positive, reader
+from fairseq_coref.cli.options import CORPUS_HELP, add_corpus_reading, positive, reader
 from fairseq_coref.core.omissions import Omissions
 from fairseq_coref.data.sequences.aligned_bpe import AlignedBpe
 from fairseq_coref.data.subset import Layout, Subset
@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("corpus", metavar="PATH", type=Path, help=CORPUS_HELP)
     parser.add_argument("--sentences", metavar="N", type=positive, default=2, help="in a window")
     parser.add_argument("--mention-only", action="store_true", help="tags with no entity numbers")
-    add_reading(parser)
+    add_corpus_reading(parser)
 
 
 def run(options: Namespace) -> None:

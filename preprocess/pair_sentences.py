@@ -7,7 +7,7 @@ from fairseq_coref.cli import run_script
 from fairseq_coref.cli.options import (
     CORPUS_HELP,
     OUT_HELP,
-    add_reading,
+    add_corpus_reading,
     add_seed,
     reader,
     whole_number,
@@ -28,7 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     kind.add_argument("--sentence-pairs", metavar="all|N", type=pair_cap, default=ALL_PAIRS)
     kind.add_argument("--self-pairs", metavar="BETWEEN", type=whole_number)
     add_seed(parser)
-    add_reading(parser)
+    add_corpus_reading(parser)
 
 
 def run(options: Namespace) -> None:

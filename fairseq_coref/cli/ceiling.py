@@ -4,7 +4,7 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from fairseq_coref.cli.options import CORPUS_HELP, add_reading, positive, reader
+from fairseq_coref.cli.options import CORPUS_HELP, add_corpus_reading, positive, reader
 from fairseq_coref.core.overwriting import check_apart
 from fairseq_coref.scoring.settings import Settings
 
@@ -21,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--json", action="store_true", help="print JSON")
     parser.add_argument("--plot", metavar="FILE", type=Path, help="draw it as .png, .svg or .pdf")
-    add_reading(parser)
+    add_corpus_reading(parser)
 
 
 def run(options: Namespace) -> None:

@@ -6,8 +6,8 @@ from pathlib import Path
 from fairseq_coref.cli.options import (
     CORPUS_HELP,
     OUT_HELP,
+    add_corpus_reading,
     add_multiwords,
-    add_reading,
     add_seed,
     positive,
     reader,
@@ -40,7 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--words", metavar="N", type=positive, help="keep documents at random, until N words"
     )
     add_seed(parser)
-    add_reading(parser)
+    add_corpus_reading(parser)
 
 
 def run(options: Namespace) -> None:

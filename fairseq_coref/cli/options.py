@@ -57,6 +57,13 @@ def add_reading(parser: ArgumentParser) -> None:
     )
 
 
+def add_corpus_reading(parser: ArgumentParser) -> None:
+    add_reading(parser)
+    parser.add_argument(
+        "--language", default="en", help="of a corpus that has no tokens, as a code (default: en)"
+    )
+
+
 def add_seed(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", metavar="N", type=whole_number, default=1, help="(default: 1)")
 
@@ -78,12 +85,14 @@ def add_device(parser: Any) -> None:
 
 
 def reader(options: Namespace) -> Reader:
-    out = getattr(options, "out", None)
+    out, language = getattr(options, "out", None), getattr(options, "language", None) or "en"
 
     def read(path: Path) -> list[Document]:
         if out:
             check_apart(out, path)
-        return read_corpus(path, lenient=options.lenient, encoding=options.encoding, out=out)
+        return read_corpus(
+            path, lenient=options.lenient, encoding=options.encoding, language=language, out=out
+        )
 
     return read
 

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from fairseq_coref.cli.options import add_multiwords, add_reading, add_subsets, subsets
+from fairseq_coref.cli.options import add_corpus_reading, add_multiwords, add_subsets, subsets
 from fairseq_coref.cli.preparation import add_preparation, preparation
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.omissions import Omissions
@@ -17,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--like", metavar="DATA", type=Path, help="reuse its dictionaries, BPE and settings"
     )
     add_multiwords(parser)
-    add_reading(parser)
+    add_corpus_reading(parser)
     add_preparation(parser, default_window="whole documents")
 
 

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-from fairseq_coref.cli.options import CORPUS_HELP, add_reading, reader, whole_number
+from fairseq_coref.cli.options import CORPUS_HELP, add_corpus_reading, reader, whole_number
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.terminal import printable
 from fairseq_coref.scoring.settings import MATCHES, SHARED_TASK, ZEROS, Settings
@@ -34,7 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--by-genre", action="store_true", help="score each genre, and the others")
     parser.add_argument("--json", action="store_true", help="print JSON")
-    add_reading(parser)
+    add_corpus_reading(parser)
 
 
 def _settings(options: Namespace) -> Settings:

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import fields
 from pathlib import Path
 
-from fairseq_coref.cli.options import add_device, add_reading, add_subsets, positive, subsets
+from fairseq_coref.cli.options import add_corpus_reading, add_device, add_subsets, positive, subsets
 from fairseq_coref.cli.preparation import add_preparation, preparation
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.terminal import printable
@@ -30,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--compact", action="store_true", help="store the weights as float16")
     add_device(parser)
-    add_reading(parser)
+    add_corpus_reading(parser)
     pointer = parser.add_argument_group("pointer")
     pointer.add_argument(
         "--adapter-rank", metavar="N", type=positive, help="train adapters, not the whole encoder"

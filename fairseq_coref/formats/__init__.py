@@ -13,16 +13,22 @@ from fairseq_coref.core.walking import files_under
 from fairseq_coref.formats import conll, conllu, jsonlines, two_columns
 from fairseq_coref.formats.readers import format_named_by, read_file
 from fairseq_coref.formats.text_file import Reading
+from fairseq_coref.text.language import language_code
 
 FORMATS = {"conll": conll, "conllu": conllu, "jsonl": jsonlines, "tags": two_columns}
 NOTES = re.compile(r"(readme|licen[cs]e|copying|changelog)(\.\w+)?|.*\.md|thumbs\.db", re.I)
 
 
 def read_corpus(
-    path: Path, *, lenient: bool = False, encoding: str = "utf-8", out: Path | None = None
+    path: Path,
+    *,
+    lenient: bool = False,
+    encoding: str = "utf-8",
+    language: str = "en",
+    out: Path | None = None,
 ) -> list[Document]:
     """The documents of a file, or of every file under a folder but the command's own `out`."""
-    reading = Reading(encoding, lenient, corpus_only=True)
+    reading = Reading(encoding, lenient, corpus_only=True, language=language_code(language))
     documents: list[Document] = []
     for file in files_under([path], NOTES, out):
         for item in read_file(file, reading):

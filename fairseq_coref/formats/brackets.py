@@ -3,17 +3,24 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from fairseq_coref.core.document import Document, Mention
 from fairseq_coref.core.errors import InputError
-from fairseq_coref.core.files import read_lines
+from fairseq_coref.core.files import MAX_FILE_BYTES, bare_lines, read_lines
 from fairseq_coref.core.tags import without_repeats
+from fairseq_coref.formats import corpus_columns, standoff
+from fairseq_coref.formats.corpus_file import CorpusFile
+from fairseq_coref.formats.text_file import Input, Inputs, TextFile
 from fairseq_coref.text.intake import take_in
+from fairseq_coref.text.language import language_code
 from fairseq_coref.text.raw import TextSplitter
 
+_LANGUAGE = re.compile(r"#[ \t]*language[ \t]*[=:][ \t]*(\S+)\s*", re.IGNORECASE)
+_START = re.compile(rf"({_LANGUAGE.pattern})?## ", re.IGNORECASE)
 _PIECE = re.compile(r"\\(?P<escaped>.)|(?P<opens>\[)|\](?P<entity>\d*)|[^\\\[\]]+|\\")
 
 
@@ -40,12 +47,57 @@ class Bracketed(NamedTuple):
 
 
 def read_bracketed(path: Path) -> Iterator[Bracketed]:
-    lines = read_lines(path)
+    return (text for _, text in _texts(path, read_lines(path)))
+
+
+def _texts(path: Path, lines: Sequence[str]) -> Iterator[tuple[range, Bracketed]]:
     headings = [index for index, line in enumerate(lines) if line.startswith("## ")]
-    if any(line.strip() for line in lines[: min(headings, default=None)]):
+    before = lines[: min(headings, default=None)]
+    if any(line.strip() and not _LANGUAGE.fullmatch(line) for line in before):
         raise InputError(f"{path}:1: a text starts with a line such as '## its-name'.")
-    for first, stop in zip(headings, [*headings[1:], len(lines)], strict=False):
-        yield parse(lines[first][3:].strip(), "\n".join(lines[first + 1 : stop]), path, first + 2)
+    for first, stop in pairwise([*headings, len(lines)]):
+        name, marked = lines[first][3:].strip(), "\n".join(lines[first + 1 : stop])
+        yield range(first, stop), parse(name, marked, path, first + 2)
+
+
+def is_corpus(file: TextFile) -> bool:
+    """Only where a corpus is asked for: to `resolve`, such a file is raw text."""
+    if not file.reading.corpus_only or not _START.match(file.head):
+        return False
+    heading = re.search(r"^#\s*(begin document|newdoc|sent_id)", file.head, re.MULTILINE)
+    return not heading and ("[" in file.head or not corpus_columns.are_columns(file.head))
+
+
+def read_brackets(file: TextFile) -> Inputs:
+    """Words are never cut for a mention, so that a model learns from what raw text gives it."""
+    lines = list(bare_lines(file.lines_within(MAX_FILE_BYTES)))
+    corpus = CorpusFile(file.path, lines, "brackets", file.reading.lenient)
+    language, widened = _declared_language(corpus) or file.reading.language, []
+    for place, (name, text, spans) in _texts(file.path, lines):
+        ends = [end.start() for end in re.finditer("\n", text)]
+        marks = [
+            standoff.Mark(((a, b),), entity or n, None, place.start + 1 + bisect_left(ends, a))
+            for n, (a, b, entity) in enumerate(spans)
+        ]
+        document = standoff.in_words(corpus.document(name, place, ()), text, language, marks)
+        for mark in standoff.inside_words(document, marks):
+            widened.append((mark.line, text[slice(*mark.pieces[0])]))
+        yield Input(document.key, standoff.annotated(corpus, document, marks))
+    if widened:
+        corpus.warn(
+            widened[0][0],
+            f"the mention {widened[0][1][:40]!r} starts or ends inside a word, and takes all of "
+            f"it ({len(widened)} in this file). The words are cut for the language {language!r}.",
+        )
+
+
+def _declared_language(file: CorpusFile) -> str | None:
+    index, line = next((index, line) for index, line in enumerate(file.lines) if line.strip())
+    declared = _LANGUAGE.fullmatch(line)
+    try:
+        return language_code(declared[1]) if declared else None
+    except InputError as error:
+        raise file.error(index, str(error)) from None
 
 
 def parse(name: str, marked: str, path: Path = Path("text"), first_line: int = 1) -> Bracketed:

@@ -78,6 +78,7 @@ def _detect_format(path: Path, lines: Iterable[str]) -> str:
             if len(row) > 1 and re.search(r"^[-_]$|^\(|\)$", row[-1]):
                 return "tags" if len(row) == 2 else "conll"
             hint = " jsonlines has one object on each line, in no array." * line.startswith("[")
+            hint = hint or " A text with mentions in brackets starts with '## its-name'."
             raise InputError(
                 f"{path}:{number}: not CoNLL-2012 columns, CoNLL-U, jsonlines, or tokens with "
                 f"tags.{hint}"

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from fairseq_coref.formats import corpus_columns, mail, raw_text, rows, subtitles, tables
+from fairseq_coref.formats import brackets, corpus_columns, mail, raw_text, rows, subtitles, tables
 from fairseq_coref.formats.text_file import Inputs, Reading, TextFile, open_text
 
 _HTML = re.compile(r"(<\?xml[^>]*>\s*)?<(!doctype html|html)\b", re.IGNORECASE)
@@ -43,6 +43,7 @@ def _is_bare_corpus(file: TextFile) -> bool:
 
 READERS = (
     Reader(corpus_columns.read_columns, "", _starts(corpus_columns.HEADER), of_corpora=True),
+    Reader(brackets.read_brackets, "", brackets.is_corpus, of_corpora=True),
     Reader(partial(raw_text.read_text, markup="markdown"), "md markdown"),
     Reader(rows.read_json, "", _is_one_value),
     Reader(rows.read_jsonlines, "jsonl ndjson", _starts(rows.STARTS_ROWS), of_corpora=True),

@@ -58,6 +58,7 @@ class Reading:
     markup: str | None = None  # "plain" overrides an extension too
     guess_speakers: bool = True
     corpus_only: bool = False
+    language: str = "en"  # of a corpus that has no tokens of its own
 
     def written(self, text: str, markup: str | None = None) -> str | Written:
         markup = self.markup or markup

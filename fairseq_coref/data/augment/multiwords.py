@@ -26,6 +26,9 @@ def split_multiwords(document: Document, omissions: Omissions) -> Document:
         sentences=tuple(tuple(word for own in sentence for word in own) for sentence in parts),
         entities=in_order(map(moved, entity) for entity in document.entities),
         source=None,
+        text=None,
+        offsets=(),
+        paragraph_starts=(),
     )
 
 

@@ -1,0 +1,117 @@
+"""What the formats that mark mentions by characters share: from characters to words."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from fairseq_coref.core.document import Document, Mention, Word
+from fairseq_coref.formats.corpus_file import CorpusFile
+from fairseq_coref.text.intake import take_in
+from fairseq_coref.text.raw import TextSplitter
+
+_splitter = cache(TextSplitter)
+
+
+class Mark(NamedTuple):
+    """A mention, by characters."""
+
+    pieces: tuple[tuple[int, int], ...]  # [start, end); several if it is discontinuous
+    entity: Hashable
+    kind: str | None
+    line: int  # index into the file's lines
+
+
+def in_words(empty: Document, text: str, language: str, marks: Iterable[Mark] = ()) -> Document:
+    """`empty` with the words and sentences that `resolve` gives to `text`."""
+    splitter = _splitter(language)
+    document = take_in(empty.place(), text, splitter)
+    if not all(_touched(document, mark) for mark in marks):  # as in a mail's header
+        sentences = splitter.split(text)
+        document = Document(
+            "",
+            tuple(tuple(Word(token.text) for token in own) for own in sentences),
+            text=text,
+            offsets=tuple(token[1:] for own in sentences for token in own),
+        )
+    named = {"name": empty.name, "part": empty.part, "genre": empty.genre}
+    return replace(document, source=empty.source, **named)  # type: ignore[arg-type]
+
+
+def cut_at(document: Document, marks: Iterable[Mark]) -> Document:
+    """Cut each word in which a mention starts or ends, so that mentions keep their characters."""
+    edges = sorted({edge for mark in marks for piece in mark.pieces for edge in piece})
+    places = iter(document.offsets)
+    pieces = [
+        [list(_pieces(document.text or "", word, *next(places), edges)) for word in sentence]
+        for sentence in document.sentences
+    ]
+    firsts = [0]
+    for own in (own for sentence in pieces for own in sentence):
+        firsts.append(firsts[-1] + len(own))
+    return replace(
+        document,
+        sentences=tuple(tuple(word for own in sentence for word, _ in own) for sentence in pieces),
+        offsets=tuple(place for sentence in pieces for own in sentence for _, place in own),
+        paragraph_starts=tuple(firsts[position] for position in document.paragraph_starts),
+    )
+
+
+def _pieces(
+    text: str, word: Word, start: int, end: int, edges: Sequence[int]
+) -> Iterator[tuple[Word, tuple[int, int]]]:
+    inside = edges[bisect_right(edges, start) : bisect_left(edges, end)]
+    if not inside:
+        yield word, (start, end)
+        return
+    for first, stop in pairwise([start, *inside, end]):
+        if spelled := text[first:stop].strip():
+            first = text.index(spelled, first)
+            stop = first + len(spelled)
+            is_spaced = not text[stop : stop + 1].strip()
+            yield word._replace(text=spelled, space_after=is_spaced), (first, stop)
+
+
+def annotated(
+    file: CorpusFile, document: Document, marks: Sequence[Mark], dropped: bool = False
+) -> Document:
+    """A mention takes each word that it touches. `dropped`: the file listed more."""
+    entities = defaultdict(list)
+    for mark in marks:
+        if touched := _touched(document, mark):
+            if len(touched) == 1:
+                mention = Mention(touched[0].start, touched[0].stop - 1)
+            else:
+                mention = Mention.covering([position for own in touched for position in own])
+            entities[mark.entity].append(mention._replace(kind=mark.kind))
+        else:
+            file.reject_mention(mark.line, "a mention holds no word")
+            dropped = True
+    return file.annotate(document, entities.values(), dropped)
+
+
+def inside_words(document: Document, marks: Iterable[Mark]) -> Iterator[Mark]:
+    """Those that start or end inside a word."""
+    for mark in marks:
+        for own in _touched(document, mark):
+            start, end = document.characters(Mention(own.start, own.stop - 1))
+            if start < mark.pieces[0][0] or end > mark.pieces[-1][1]:
+                yield mark
+                break
+
+
+def _touched(document: Document, mark: Mark) -> list[range]:
+    """The words of each piece that has any."""
+    offsets = document.offsets
+    ranges = (
+        range(
+            bisect_right(offsets, start, key=lambda own: own[1]),
+            bisect_left(offsets, end, key=lambda own: own[0]),
+        )
+        for start, end in mark.pieces
+        if start < end
+    )
+    return list(filter(None, ranges))
