@@ -21,6 +21,16 @@ def head_of(mention: Mention, document: Document) -> int | None:
     return tops[0] if len(tops) == 1 else min(tops, key=lambda top: _depth(top, document))
 
 
+def with_heads(document: Document) -> Document:
+    """With the tree's heads stored in the mentions, for passages that will have no tree."""
+    if all(word.parent is None for word in document.words):
+        return document
+    return document.with_entities(
+        [mention._replace(head=head_of(mention, document)) for mention in entity]
+        for entity in document.entities
+    )
+
+
 def _depth(position: int, document: Document) -> float:
     seen = set()
     parent = document.words[position].parent

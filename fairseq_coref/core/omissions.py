@@ -76,7 +76,8 @@ class Omissions:
 
     def keep_plain_spans(self, document: Document) -> Document:
         """Keep what every format holds: unbroken runs of overt words."""
-        self.counts["mention heads"] += sum(m.head is not None for m in document.mentions)
+        annotated = (m for m in document.mentions if m.confidence is None)  # and not predicted
+        self.counts["mention heads"] += sum(m.head is not None for m in annotated)
         return self.drop_discontinuous(self.drop_empty_nodes(document))
 
     def keep_learnable(self, document: Document) -> Document:

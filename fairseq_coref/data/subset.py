@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from fairseq_coref.core.document import Document, Entity
+from fairseq_coref.core.heads import with_heads
 from fairseq_coref.core.omissions import Omissions
 from fairseq_coref.core.tags import encode_mention_tags, encode_tags
 from fairseq_coref.core.windows import Window, passages, sliding_windows, word_range
@@ -71,7 +72,7 @@ class Subset:
     def passages(self) -> Iterator[Document]:
         """Each window as a document of its own, with the mentions that a model can learn."""
         for number, examples in groupby(self.examples, key=lambda example: example.document):
-            document = Omissions().keep_learnable(self.documents[number])
+            document = with_heads(Omissions().keep_learnable(self.documents[number]))
             yield from passages(document, (word_range(document, e.window) for e in examples))
 
     def describe(self, index: int) -> str:

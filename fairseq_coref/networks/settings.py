@@ -20,6 +20,7 @@ class PointerSettings:
     top_antecedents: int = 40  # candidates that reach the pair network
     dropout: float = 0.2
     entity_types: tuple[str, ...] = ()
+    learns_heads: bool = False
     confidence_power: float = 1.0  # a link's probability is raised to this; fitted on a dev set
 
     @classmethod

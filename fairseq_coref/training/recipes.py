@@ -77,7 +77,7 @@ def pointer(request: Request, data: PreparedData, passed: Namespace) -> Recipe:
     batch = max(1, min(400 * len(dataset) // sum(dataset.sizes), samples // 50))
     schedule = plan_schedule(dataset, batch, request.epochs, passed)
     model_flags, encoder_rate = _encoder_choice(request)
-    model_flags |= _entity_types(dataset)
+    model_flags |= _entity_types(dataset) | _heads(dataset)
     rates = _two_rates(encoder_rate, schedule.updates)
     return {"arch": "pointer", **model_flags, **rates, "batch-size": batch}, schedule
 
@@ -92,6 +92,12 @@ def _entity_types(dataset: PassageDataset) -> dict[str, str]:
             "%d rare or oddly spelled type(s) are not learned, such as %r.", len(left), min(left)
         )
     return {"entity-types": ",".join(learned)} if len(learned) > 1 else {}
+
+
+def _heads(dataset: PassageDataset) -> dict[str, None]:
+    mentions = (m for group in dataset.groups for chunk in group for m in chunk.mentions)
+    has_heads = any(m.head is not None and m.start < m.end for m in mentions)
+    return {"learn-heads": None} if has_heads else {}
 
 
 def _chunks(data: PreparedData, passed: Namespace, default_words: int) -> PassageDataset:

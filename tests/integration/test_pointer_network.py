@@ -4,7 +4,7 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from fairseq_coref.core.document import Document, Word
+from fairseq_coref.core.document import ROOT, Document, Word
 from fairseq_coref.data.sampling import training_chunks
 from fairseq_coref.networks import devices
 from fairseq_coref.networks.pointer.folder import load_pointer, new_pointer, save_pointer
@@ -92,6 +92,17 @@ def test_types_are_learned_and_stored(encoder, tmp_path):
     )
     entities = load_pointer(tmp_path).predict(STORY)
     assert [{mention.kind for mention in entity} for entity in entities] == [{"woman"}, {"man"}]
+
+
+def test_heads_are_learned_and_stored_and_yield_to_a_tree(encoder, tmp_path):
+    story = document("the old man left / Ana Ruiz smiled", "(1 _ 1) _ (2 2) _")
+    (man,), (ana,) = story.entities
+    headed = story.with_entities([[man._replace(head=2)], [ana._replace(head=4)]])
+    save_pointer(fit(small_network(encoder, learns_heads=True), [headed]), tmp_path)
+    network = load_pointer(tmp_path)
+    assert [entity[0].head for entity in network.predict(story)] == [2, 4]
+    parsed = tuple(tuple(word._replace(parent=ROOT) for word in own) for own in story.sentences)
+    assert [e[0].head for e in network.predict(replace(story, sentences=parsed))] == [None, None]
 
 
 def test_an_anaphor_whose_antecedent_was_cut_off_is_not_taught_to_be_new(encoder):

@@ -25,6 +25,7 @@ from fairseq_coref.networks.pointer.antecedent_scorer import (
     marginal_loss,
 )
 from fairseq_coref.networks.pointer.entity_types import TypeClassifier
+from fairseq_coref.networks.pointer.head_finder import HeadFinder
 from fairseq_coref.networks.pointer.linker import BLOCK, Linker
 from fairseq_coref.networks.pointer.mention_finder import MentionFinder, choose_mentions
 from fairseq_coref.networks.pointer.mentions import MentionEncoder, Mentions, joined_mentions
@@ -32,6 +33,7 @@ from fairseq_coref.networks.settings import PointerSettings
 
 _COARSE_WEIGHT = 0.3
 _TYPE_WEIGHT = 0.5
+_HEAD_WEIGHT = 0.3
 
 Span = tuple[int, int]
 
@@ -40,6 +42,7 @@ class _Gold(NamedTuple):
     entity: int  # -1 for a span that is no mention
     kind: str | None = None
     is_cut_off: bool = False
+    head: int | None = None  # counted from the span's first word
 
 
 class PointerNetwork(nn.Module):
@@ -53,6 +56,7 @@ class PointerNetwork(nn.Module):
         self.mentions = MentionEncoder(settings)
         self.scorer = AntecedentScorer(settings)
         self.types = TypeClassifier(settings) if settings.entity_types else None
+        self.heads = HeadFinder(settings) if settings.learns_heads else None
         self.register_buffer(
             "marks_singletons", torch.ones(len(settings.schemes), dtype=torch.bool)
         )
@@ -89,6 +93,10 @@ class PointerNetwork(nn.Module):
         if not set(types) <= set(self.settings.entity_types):
             self.settings = replace(self.settings, entity_types=types)
             self.types = TypeClassifier(self.settings)
+
+    def adopt_heads(self) -> None:
+        self.settings = replace(self.settings, learns_heads=True)
+        self.heads = self.heads or HeadFinder(self.settings)
 
     def has_singletons(self, scheme: str | None) -> bool:
         return bool(self.marks_singletons[self.scheme_index(scheme)])
@@ -141,6 +149,8 @@ class PointerNetwork(nn.Module):
         loss = loss + _COARSE_WEIGHT * marginal_loss(scores.coarse[taught], corefer[taught])
         if self.types:
             loss = loss + _TYPE_WEIGHT * self.types.loss(mentions.vectors, [g.kind for g in gold])
+        if self.heads:
+            loss = loss + _HEAD_WEIGHT * self.heads.loss(words, mentions, [g.head for g in gold])
         return loss
 
     def score_across(self, later: Sequence[Document], earlier: Sequence[Document]) -> Tensor:
@@ -186,6 +196,8 @@ class PointerNetwork(nn.Module):
             if self.types:
                 kinds = self.types.predict(mentions.vectors)
                 found = [m._replace(kind=kind) for m, kind in zip(found, kinds, strict=True)]
+            if self.heads:
+                found = _with_heads(found, self.heads.predict(words, mentions), documents)
         firsts = [
             bisect_left(found, offset, key=lambda mention: mention.start) for offset in offsets
         ]
@@ -225,9 +237,24 @@ def _gold_spans(documents: Sequence[Document]) -> dict[Span, _Gold]:
         for entity in document.entities:
             number = len(spans)
             for m in entity:
-                spans[m.start + offset, m.end + offset] = _Gold(number, m.kind, m[:2] in cut_off)
+                head = None if m.head is None else m.head - m.start
+                gold = _Gold(number, m.kind, m[:2] in cut_off, head)
+                spans[m.start + offset, m.end + offset] = gold
         offset += len(document.words)
     return spans
+
+
+def _with_heads(
+    found: Sequence[Mention], heads: Sequence[int], documents: Sequence[Document]
+) -> list[Mention]:
+    """A head that the input gives, in its tree or with a given mention, is the surer one."""
+    words = [word for document in documents for word in document.words]
+    return [
+        m._replace(head=head if head in m.positions else m.start)
+        if m.head is None and words[head].parent is None
+        else m
+        for m, head in zip(found, heads, strict=True)
+    ]
 
 
 def _annotated(

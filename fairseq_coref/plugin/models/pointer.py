@@ -61,6 +61,7 @@ class PointerConfig(FairseqDataclass):
         default=PointerSettings.dropout, metadata={"help": "outside the encoder"}
     )
     entity_types: str = field(default="", metadata={"help": "to learn, with commas between"})
+    learn_heads: bool = field(default=False, metadata={"help": "of mentions, where data has them"})
     linked_only: str = field(
         default="",
         metadata={"help": "schemes whose singletons teach the finder, and are no output"},
@@ -112,12 +113,14 @@ class PointerModel(DocumentModel):
                 **sizes,
             )
             network = new_pointer(settings)
+        if cfg.learn_heads:
+            network.adopt_heads()
         return cls(network, cfg, task)
 
     def upgrade_state_dict_named(self, state: dict[str, Tensor], name: str) -> None:
-        """A pretrained checkpoint has no types, and one scheme from which each of ours starts."""
+        """A pretrained checkpoint has no types or heads, and one scheme for all of ours."""
         for key, tensor in self.state_dict().items():
-            if key.startswith("network.types."):
+            if key.startswith(("network.types.", "network.heads.")):
                 state.setdefault(key, tensor)
         for key in "network.marks_singletons", "network.encoder.schemes.weight":
             if len(state.get(key, ())) == 1:

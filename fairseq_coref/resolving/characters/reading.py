@@ -16,7 +16,10 @@ class Reading:
     def __init__(self, text: Wordings, missed: Iterable[Span] = ()) -> None:
         self.text, self.document = text, text.document
         found = self.document.mentions
-        self.mentions = sorted([*found, *(Mention(*span) for span in missed)], key=reading_order)
+        has_heads = any(mention.head is not None for mention in found)
+        # These are names and pronouns, and in Universal Dependencies a name's first word heads it.
+        added = (Mention(start, end, head=start if has_heads else None) for start, end in missed)
+        self.mentions = sorted([*found, *added], key=reading_order)
         self._starts = [mention.start for mention in self.mentions]
         self.wordings = [text.of(mention) for mention in self.mentions]
         numbers = {mention: number for number, mention in enumerate(self.mentions)}
