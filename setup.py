@@ -40,6 +40,7 @@ setup(
         "nicknames>=1.0",
         "numpy>=1.26",
         "peft>=0.18",
+        "py3langid>=0.4,<0.5",
         "pyromark>=0.9,<0.11",
         "regex>=2023.10",
         "rich>=13",

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from fairseq_coref.cli.options import add_encoder
 from fairseq_coref.core.errors import InputError
-from fairseq_coref.core.files import whole_folder
-from fairseq_coref.networks.model_folder import has_own_encoder, read_config
-from fairseq_coref.networks.model_location import MODEL_HELP, locate_model
+from fairseq_coref.core.files import read_json, whole_folder, write_json
+from fairseq_coref.networks.model_folder import CONFIG, has_own_encoder, read_config
+from fairseq_coref.networks.model_location import MODEL_HELP, locate_model, model_language
 from fairseq_coref.resolving.architectures import load_predictor
 from fairseq_coref.resolving.predictors import ModelChoice
 
@@ -31,6 +31,8 @@ def run(options: Namespace) -> None:
             copy = draft / file.relative_to(model)
             copy.parent.mkdir(exist_ok=True, parents=True)
             shutil.copyfile(file, copy)
+        if language := model_language(model):
+            write_json(draft / CONFIG, read_json(model / CONFIG) | {"language": language})
         settings = read_config(model).settings
         if settings.get("encoder") and not has_own_encoder(model):
             from fairseq_coref.networks.encoder.pretrained import include_encoder

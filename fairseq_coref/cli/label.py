@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from fairseq_coref.cli.options import OUT_HELP, positive, probability
-from fairseq_coref.cli.prediction import add_model, run_job
+from fairseq_coref.cli.prediction import add_model, job_language, run_job
 from fairseq_coref.cli.texts import add_texts, read_texts
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.formats import output_format
@@ -50,6 +50,7 @@ def run(options: Namespace) -> None:
     size = options.document_sentences
     texts = read_texts(options, in_pieces=bool(size))
     model = locate_model(options.model)
+    options.language = job_language(options, model)
     architecture = architecture_of(model)
     if options.min_confidence and not architecture.gives_confidences:
         raise InputError(

@@ -25,6 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--to-corpus", metavar="OUT", type=Path, help=f"for `train --given-mentions`: {OUT_HELP}"
     )
     add_encoding(parser)
+    parser.set_defaults(language="en")
     add_model(parser)
 
 

@@ -15,11 +15,12 @@ from fairseq_coref.networks.model_folder import weights_digest
 from fairseq_coref.networks.model_location import (
     DEFAULT_MODEL,
     MODEL_HELP,
+    default_language,
     encoder_location,
     model_files,
 )
 from fairseq_coref.resolving.predictors import ModelChoice
-from fairseq_coref.text.language import language_code
+from fairseq_coref.text.language import AUTO, code_or_auto
 
 if TYPE_CHECKING:
     from fairseq_coref.formats.inputs import Input
@@ -37,6 +38,20 @@ def add_model(parser: ArgumentParser) -> Any:
     return model
 
 
+def chosen_language(options: Namespace, model: Path) -> str:
+    return default_language(model) if options.language is None else code_or_auto(options.language)
+
+
+def job_language(options: Namespace, model: Path) -> str:
+    """`multilingual` once took all for English, and a run that began so goes on so."""
+    from fairseq_coref.resolving.jobs.output_file import earlier_settings
+
+    language = chosen_language(options, model)
+    if language == AUTO and options.language is None and options.resume and options.out:
+        return "en" if earlier_settings(options.out).get("language") == "en" else AUTO
+    return language
+
+
 def model_choice(
     options: Namespace, model: Path, given_mentions: bool, threads: int | None
 ) -> ModelChoice:
@@ -48,7 +63,7 @@ def model_choice(
         full_precision=options.full_precision,
         device=options.device,
         threads=threads,
-        language=language_code(getattr(options, "language", "en")),
+        language=chosen_language(options, model),
     )
 
 
@@ -60,6 +75,9 @@ def run_job(
     settings: Sequence[str],
     given_mentions: bool = False,
     singletons: bool | None = None,
+    *,
+    characters: Path | None = None,
+    settles: bool = True,
 ) -> None:
     """The output depends on the options named in `settings`, so resuming needs the same ones."""
     from fairseq_coref.core.progress import ProgressDisplay
@@ -71,12 +89,10 @@ def run_job(
 
     workers = options.workers
     threads = options.threads or (max(1, usable_cores() // workers) if workers > 1 else None)
-    cast = cast_of(getattr(options, "characters", None), options.encoding)
+    cast = cast_of(characters, options.encoding)
     choice = model_choice(options, model, given_mentions, threads)
-    pipeline = Pipeline(
-        choice, singletons, cast, settles=not getattr(options, "model_alone", False)
-    )
-    record = {name: str(getattr(options, name)) for name in (*settings, "full_precision")}
+    pipeline = Pipeline(choice, singletons, cast, settles)
+    record = {name: str(vars(options)[name]) for name in (*settings, "full_precision")}
     record |= {"characters": str(cast)} if cast else {}
     record["model"] = weights_digest(model) if options.out else ""
     with (

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from fairseq_coref.cli.options import positive, probability, reader
-from fairseq_coref.cli.prediction import add_model, run_job
+from fairseq_coref.cli.prediction import add_model, job_language, run_job
 from fairseq_coref.cli.texts import add_texts, read_texts
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.formats import format_named_by
 from fairseq_coref.networks.model_location import locate_model
-from fairseq_coref.text.language import language_code
+from fairseq_coref.text.language import AUTO, code_or_auto
 
 _FORMATS = ("text", "jsonl", "conll", "conllu", "tags", "resolved", "chunks", "characters", "html")
 _EXTENSIONS = {"txt": "text", "htm": "html", "ndjson": "jsonl"}
@@ -122,7 +122,9 @@ def _check(options: Namespace) -> None:
         "--chunk-words needs --format chunks.": options.chunk_words and options.format != "chunks",
         "resolved text follows English grammar. For another --language, give --annotate, and no "
         "--descriptions.": (
-            rewrites and options.language != "en" and (options.descriptions or not options.annotate)
+            rewrites
+            and options.language not in (None, "en", AUTO)
+            and (options.descriptions or not options.annotate)
         ),
         "--text is not valid text in this terminal's encoding.": any(
             "\ud800" <= character <= "\udfff" for character in options.text or ""
@@ -136,11 +138,12 @@ def _check(options: Namespace) -> None:
 def run(options: Namespace) -> None:
     from fairseq_coref.resolving.jobs.writers import Writer
 
-    options.language = language_code(options.language)
+    options.language = options.language and code_or_auto(options.language)
     options.format = _choose_format(options)
     _check(options)
     inputs = read_texts(options)
     model = locate_model(options.model)
+    options.language = job_language(options, model)
     to_terminal = not options.out and sys.stdout.isatty()
     writer = Writer(
         options.format,
@@ -154,4 +157,14 @@ def run(options: Namespace) -> None:
         key=options.key and {d.key: d for d in reader(options)(options.key)},
     )
     settings = [*_SETTINGS, *(name for name in _SETTINGS_IF_GIVEN if vars(options)[name])]
-    run_job(options, model, inputs, writer, settings, options.given_mentions, options.singletons)
+    run_job(
+        options,
+        model,
+        inputs,
+        writer,
+        settings,
+        options.given_mentions,
+        options.singletons,
+        characters=options.characters,
+        settles=not options.model_alone,
+    )

@@ -50,7 +50,10 @@ def add_text_options(parser: ArgumentParser) -> None:
 
 
 def add_language(parser: ArgumentParser) -> None:
-    parser.add_argument("--language", default="en", help="of raw text, as a code (default: en)")
+    parser.add_argument(
+        "--language",
+        help="of the text, as a code or auto (default: auto for multilingual, else en)",
+    )
 
 
 def input_reader(options: Namespace, in_pieces: bool = False) -> InputReader:

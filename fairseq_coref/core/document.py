@@ -132,6 +132,7 @@ class Document:
     keeps_singletons: bool = True
     left_out: tuple[Mention, ...] = ()  # the singletons, where they are not kept as entities
     labels: tuple[tuple[Mention, str], ...] = ()  # names from a cast or a turn, by first mention
+    language: str | None = None  # known once it is taken in to be resolved
 
     @cached_property
     def words(self) -> tuple[Word, ...]:

@@ -1,10 +1,12 @@
 """A file that is open for reading as text, and how the user asked for it to be read."""
 
 import io
+import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -18,6 +20,7 @@ from fairseq_coref.core.files import (
     too_large,
 )
 from fairseq_coref.text.given import MAX_CHARACTERS, Text, Written, written
+from fairseq_coref.text.language import code_or_auto, is_like_a_code
 
 MAX_ROW_CHARACTERS = 8 * MAX_CHARACTERS
 _HEAD_CHARACTERS = 4000
@@ -44,6 +47,22 @@ class Input:
     name: str
     content: Text | Document
     fields: dict[str, Any] = field(default_factory=dict)  # of its row
+    language: str | None = None  # that its call names
+
+    def own_language(self, default: str) -> str:
+        """Its row's comes first. Rows also have a `language` of other kinds, such as "Python"."""
+        named = self.fields.get("language")
+        if isinstance(named, str) and is_like_a_code(named.strip()):
+            try:
+                return code_or_auto(named.strip())
+            except InputError as error:
+                raise InputError(f"{self.name}: its language {error}") from None
+        if named:
+            _warn_once("a row's 'language' is not used where it is no code, such as en or eu.")
+        return self.language or default
+
+
+_warn_once = cache(logging.getLogger(__name__).warning)
 
 
 Inputs = Iterator[Input | InputError]

@@ -4,13 +4,16 @@ import re
 from pathlib import Path
 
 from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.files import read_json
 from fairseq_coref.core.hub import reported_as_dropped, without_telemetry
 from fairseq_coref.networks.model_folder import CONFIG, WEIGHTS, read_config
+from fairseq_coref.text.language import AUTO, code_or_auto
 
 DEFAULT_MODEL = "english"
 MODEL_HELP = "english, english-fast, multilingual, rules, a folder, or a hub name"
 
 _BUNDLED = Path(__file__).parents[1] / "bundled"
+_LANGUAGES = {"english": "en", "multilingual": AUTO}  # by how a bundled model's name starts
 _FILES = [
     CONFIG,
     WEIGHTS,
@@ -43,6 +46,18 @@ def locate_model(name: str | Path) -> Path:
         folder = _download(hub_name[1], hub_name[2])
     read_config(folder)
     return folder
+
+
+def model_language(folder: Path) -> str | None:
+    """The language that it is for, or `auto` for many. A copy of a bundled model states it."""
+    if folder.parent.resolve() == _BUNDLED.resolve():
+        return _LANGUAGES.get(folder.name.partition("-")[0])
+    stated = read_json(folder / CONFIG).get("language")
+    return stated and code_or_auto(stated)
+
+
+def default_language(folder: Path) -> str:
+    return model_language(folder) or "en"
 
 
 def model_files(model: Path, encoder: str | None = None) -> list[Path]:

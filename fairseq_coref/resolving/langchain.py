@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
+from itertools import groupby
 from typing import Any, Protocol
 
 from langchain_core.documents import BaseDocumentTransformer, Document
 
 from fairseq_coref.core.errors import InputError
+from fairseq_coref.formats.inputs import Input
+from fairseq_coref.resolving import results
 from fairseq_coref.resolving.chunks import MAX_WORDS
 from fairseq_coref.resolving.cutting import Span
 from fairseq_coref.resolving.resolver import Resolver
@@ -37,8 +40,7 @@ class CorefChunker(BaseDocumentTransformer):
 
     def transform_documents(self, documents: Sequence[Document], **_: Any) -> list[Document]:
         documents, chunks = list(documents), []
-        resolved = self._resolver.pipe((d.page_content for d in documents), markup=self._markup)
-        for source, result in zip(documents, resolved, strict=True):
+        for source, result in zip(documents, self._resolve(documents), strict=True):
             text, splitter = result.text, self._splitter
             spans = None if splitter is None else _spans(text, splitter.split_text(text))
             for chunk in result.chunks(self._max_words, spans=spans, **self._wording):
@@ -50,6 +52,13 @@ class CorefChunker(BaseDocumentTransformer):
                 }
                 chunks.append(Document(chunk.text, metadata=deepcopy(source.metadata) | added))
         return chunks
+
+    def _resolve(self, documents: Sequence[Document]) -> Iterator[results.Document]:
+        """A document's metadata names its language, as a row's fields do."""
+        inputs = (Input(f"text {n}", d.page_content, d.metadata) for n, d in enumerate(documents))
+        for language, alike in groupby(inputs, lambda own: own.own_language("")):
+            texts = (str(own.content) for own in alike)
+            yield from self._resolver.pipe(texts, markup=self._markup, language=language or None)
 
 
 def _spans(text: str, pieces: Sequence[str]) -> Iterator[Span]:

@@ -12,16 +12,18 @@ from fairseq_coref.formats.inputs import Input
 from fairseq_coref.resolving.architectures import load_predictor
 from fairseq_coref.resolving.characters.cast import Cast
 from fairseq_coref.resolving.characters.settling import settle
+from fairseq_coref.resolving.language_watch import LanguageWatch
 from fairseq_coref.resolving.predictors import ModelChoice, Predictor
 from fairseq_coref.text.given import Written
-from fairseq_coref.text.intake import check_size, take_in
-from fairseq_coref.text.raw import TextSplitter
+from fairseq_coref.text.intake import check_size, in_language, take_in
+from fairseq_coref.text.raw import splitter_of
 from fairseq_coref.text.verbatim import without_verbatim
 
 _CHARACTERS_IN_A_WORD = 5
 
 # `Pool.map` sends a pipeline anew with each task, and a worker should load its model once.
 _load_for_copy = lru_cache(maxsize=2)(load_predictor)
+_watch_for_copy = lru_cache(maxsize=2)(LanguageWatch)
 
 
 class Resolved(NamedTuple):
@@ -54,6 +56,7 @@ class Pipeline:
     singletons: bool | None = None  # None: none for raw text, and the scheme's rule for a corpus
     characters: Cast = ()
     settles: bool = True
+    warns_of_language: bool = True
     _is_copy = False
 
     @cached_property
@@ -62,11 +65,11 @@ class Pipeline:
         return (_load_for_copy if self._is_copy else load_predictor)(self.model)
 
     @cached_property
-    def _splitter(self) -> TextSplitter:
-        return TextSplitter(self.model.language)
+    def language_watch(self) -> LanguageWatch:
+        return (_watch_for_copy if self._is_copy else LanguageWatch)(self.model)
 
     def __getstate__(self) -> dict[str, Any]:
-        loaded = "predictor", "_splitter"
+        loaded = "predictor", "language_watch"
         return {k: v for k, v in vars(self).items() if k not in loaded} | {"_is_copy": True}
 
     def __call__(
@@ -75,6 +78,8 @@ class Pipeline:
         """Each input with its entities or, in its place, why it failed."""
         prepared = list(map(self._prepare, batch))
         good = [item for item in prepared if isinstance(item, Resolved)]
+        for own in good if self.warns_of_language else ():
+            self.language_watch.check(own.document)
         resolved = iter(self._resolve(good, meter) if good else [])
         return [next(resolved) if isinstance(item, Resolved) else item for item in prepared]
 
@@ -90,12 +95,13 @@ class Pipeline:
         if isinstance(item, InputError):
             return item
         try:
+            language = item.own_language(self.model.language)
             if isinstance(item.content, Document):
                 check_size(item.content)
-                return Resolved(item.content, item.fields)
+                return Resolved(in_language(item.content, language), item.fields)
             if self.model.given_mentions:
                 raise InputError(f"{item.name}: is raw text, and --given-mentions needs a corpus.")
-            return Resolved(take_in(item.name, item.content, self._splitter), item.fields)
+            return Resolved(take_in(item.name, item.content, splitter_of(language)), item.fields)
         except InputError as error:
             return error
 
@@ -119,8 +125,8 @@ class Pipeline:
 
     def _finish(self, document: Document) -> Document:
         if self.settles:
-            model = self.model
-            document = settle(document, self.characters, model.language, model.given_mentions)
+            language = document.language or self.model.language
+            document = settle(document, self.characters, language, self.model.given_mentions)
         document = _calibrated(without_verbatim(document), self.predictor.confidence_power)
         return document if self._keeps_singletons(document) else document.without_singletons()
 

@@ -23,7 +23,7 @@ class ModelChoice:
     full_precision: bool = False
     device: str | None = None
     threads: int | None = None
-    language: str = "en"
+    language: str = "en"  # of texts that name none, or "auto"
 
 
 class Predictor(Protocol):
@@ -49,7 +49,6 @@ def pointer(model: ModelChoice) -> Predictor:
     from fairseq_coref.networks.pointer.predictor import PointerPredictor
 
     network = load_for_prediction(model.folder, model.encoder, _device(model), model.full_precision)
-    network.encoder.name_language(model.language)
     return PointerPredictor(network, model.scheme, model.given_mentions)
 
 

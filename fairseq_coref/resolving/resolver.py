@@ -2,17 +2,23 @@
 
 import warnings
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.formats.inputs import Input
-from fairseq_coref.networks.model_location import DEFAULT_MODEL, encoder_location, locate_model
+from fairseq_coref.networks.model_location import (
+    DEFAULT_MODEL,
+    default_language,
+    encoder_location,
+    locate_model,
+)
 from fairseq_coref.resolving.characters.cast import GivenCast, cast_of
 from fairseq_coref.resolving.pipeline import Pipeline
 from fairseq_coref.resolving.predictors import ModelChoice
 from fairseq_coref.resolving.results import Document
 from fairseq_coref.text.given import MARKUPS, Text, are_messages, transcript, written
-from fairseq_coref.text.language import language_code
+from fairseq_coref.text.language import code_or_auto
 
 
 class Resolver:
@@ -29,7 +35,7 @@ class Resolver:
         *,
         scheme: str | None = None,
         singletons: bool = False,
-        language: str = "en",
+        language: str | None = None,
         encoder: str | Path | None = None,
         full_precision: bool = False,
         device: str | None = None,
@@ -40,44 +46,52 @@ class Resolver:
 
         scheme: whose annotation rules to follow; by default the model's first.
         singletons: also return the entities that are mentioned only once.
-        language: of the text, as a code such as "en" or "eu".
+        language: of the text, as a code such as "en" or "eu", or "auto" to detect it in each.
+            By default "auto" for multilingual, and else "en".
         encoder: a folder that holds the encoder, so that it is not fetched.
         full_precision: compute in float32, and never in 8 or 16 bits.
         device: cpu, cuda or cuda:N; by default a GPU, where there is one.
         characters: a cast that the entities obey, as names with their aliases, or a file of them.
         guess_speakers: take the "Ana:" that starts a line, or a mail's "From:", for a speaker.
         """
+        folder = locate_model(model).absolute()
         choice = ModelChoice(
-            locate_model(model).absolute(),
+            folder,
             scheme=scheme,
             encoder=encoder_location(encoder),
             full_precision=full_precision,
             device=device,
-            language=language_code(language),
+            language=default_language(folder) if language is None else code_or_auto(language),
         )
         pipeline = Pipeline(choice, bool(singletons), characters=cast_of(characters))
         _ = pipeline.predictor  # so that a wrong model shows now
         return cls(pipeline, guess_speakers)
 
-    def __call__(self, text: Text, *, markup: str | None = None) -> Document:
+    def __call__(
+        self, text: Text, *, markup: str | None = None, language: str | None = None
+    ) -> Document:
         """Resolve one text: a string, or a list of tokens, of sentences of tokens, or of turns.
 
         A turn is {"speaker": ..., "text": ...}, or a chat's {"role": ..., "content": ...}.
         markup: "markdown" or "html". Only the prose is read, and offsets are those of the source.
+        language: of this text, in place of the resolver's.
         """
         if _are_texts(text):
             warnings.warn(
                 "Each string of a list is taken for one token. For many texts, use resolver.pipe.",
                 stacklevel=2,
             )
-        return next(self._resolve([self._input("the text", text, _checked(markup))]))
+        return next(self._resolve([self._input("the text", text, _checked(markup))], language))
 
-    def pipe(self, texts: Iterable[Text], *, markup: str | None = None) -> Iterator[Document]:
+    def pipe(
+        self, texts: Iterable[Text], *, markup: str | None = None, language: str | None = None
+    ) -> Iterator[Document]:
         """Resolve many texts, in order. They are read a batch at a time, however many there are."""
         if isinstance(texts, str):
             raise TypeError("pipe takes many texts. For one, call the resolver itself.")
         markup = _checked(markup)
-        return self._resolve(self._input(f"text {n}", text, markup) for n, text in enumerate(texts))
+        inputs = (self._input(f"text {n}", text, markup) for n, text in enumerate(texts))
+        return self._resolve(inputs, language)
 
     def _input(self, name: str, text: Text, markup: str | None) -> Input:
         if are_messages(text):
@@ -88,9 +102,10 @@ class Resolver:
             raise InputError(f"{name}: markup is for a string or for turns, and not for tokens.")
         return Input(name, text)
 
-    def _resolve(self, inputs: Iterable[Input]) -> Iterator[Document]:
-        language = self._pipeline.model.language
-        return (Document(document, language) for document in self._pipeline.documents(inputs))
+    def _resolve(self, inputs: Iterable[Input], language: str | None) -> Iterator[Document]:
+        code = self._pipeline.model.language if language is None else code_or_auto(language)
+        documents = self._pipeline.documents(replace(own, language=code) for own in inputs)
+        return (Document(document, code) for document in documents)
 
 
 def _checked(markup: str | None) -> str | None:

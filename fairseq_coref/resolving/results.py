@@ -49,7 +49,12 @@ class Document:
     """Made by `Resolver`, not by hand."""
 
     _document: core.Document = field(hash=False)
-    _language: str
+    _language: str  # that the run or call asked for; its row or its text may have said otherwise
+
+    @property
+    def language(self) -> str:
+        """The code of the language that it was read in."""
+        return self._document.language or self._language
 
     @property
     def text(self) -> str:
@@ -102,13 +107,15 @@ class Document:
         annotate: bool = False,
     ) -> list[Replacement]:
         """What `resolved_text` changes, as (start_char, end_char, text), in order."""
-        if self._language != "en" and (descriptions or not annotate):
+        if self.language not in ("en", self._language):  # its caller could not know
+            descriptions, annotate = False, True
+        if self.language != "en" and (descriptions or not annotate):
             raise InputError(
                 "resolved text follows English grammar. In other languages, pronouns can be "
                 "annotated (annotate=True), and descriptions stay."
             )
         wording = Wording(min_confidence, descriptions, first_person, annotate)
-        return Rewriter(self._document, self._language, wording).replacements()
+        return Rewriter(self._document, self.language, wording).replacements()
 
     def resolved_text(
         self,
@@ -149,12 +156,12 @@ class Document:
         """
         if not isinstance(max_words, int) or max_words < 1:
             raise InputError("max_words must be a whole number above 0. For own cuts, use spans=.")
-        document, annotate = self._document, annotate or self._language != "en"
+        document, annotate = self._document, annotate or self.language != "en"
         wording = Wording(min_confidence, first_person=first_person, annotate=annotate)
         entities = [ChunkEntity(n, own.name, own.type) for n, own in enumerate(self.entities)]
         spans = cut(document, max_words) if spans is None else spans
         return list(
-            chunks_of(document, spans, entities, Rewriter(document, self._language, wording))
+            chunks_of(document, spans, entities, Rewriter(document, self.language, wording))
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -178,7 +185,7 @@ class Document:
     def _repr_html_(self) -> str:
         from fairseq_coref.resolving.views.html import notebook_frame
 
-        return notebook_frame(self, self._language)
+        return notebook_frame(self, self.language)
 
     def __repr__(self) -> str:
         excerpt = self.text[:60] + ("..." if len(self.text) > 60 else "")

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
         "singletons": False,
         "encoder": None,
         "device": None,
+        "language": None,
         "prefix": "coref_clusters",
     },
 )
@@ -32,6 +33,7 @@ def make_component(
     encoder: str | None,
     prefix: str,
     device: str | None = None,
+    language: str | None = None,
 ) -> "CorefComponent":
     # spaCy imports every entry point whenever it starts, so torch waits until now.
     from fairseq_coref.resolving.resolver import Resolver
@@ -39,7 +41,7 @@ def make_component(
     resolver = Resolver.load(
         model,
         singletons=singletons,
-        language=nlp.lang or "en",
+        language=language or ("auto" if nlp.lang == "xx" else nlp.lang),
         scheme=scheme,
         encoder=encoder,
         device=device,

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import regex
 
 from fairseq_coref.core.document import Document, Word
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.placing import placed
+from fairseq_coref.text.detection import detect_language
 from fairseq_coref.text.given import (
     MAX_CHARACTERS,
     MAX_WORDS,
@@ -17,6 +19,7 @@ from fairseq_coref.text.given import (
     check_limit,
     transcript,
 )
+from fairseq_coref.text.language import AUTO
 from fairseq_coref.text.raw import TextSplitter
 from fairseq_coref.text.splitting import split_text
 
@@ -35,15 +38,26 @@ def take_in(name: str, given: Text, splitter: TextSplitter) -> Document:
     elif _are_tokens(given):
         check_limit(name, len(given), MAX_WORDS, "words")
         _check_encodable(name, "".join(map(str, given)))
-        document = _of_sentences(name, splitter.group([str(token) for token in given]))
+        tokens = [str(token) for token in given]
+        splitter = splitter.for_text(" ".join(tokens))
+        document = in_language(_of_sentences(name, splitter.group(tokens)), splitter.language)
     elif isinstance(given, list | tuple) and all(map(_are_tokens, given)):
         check_limit(name, sum(map(len, given)), MAX_WORDS, "words")
         _check_encodable(name, "".join(map("".join, given)))
-        document = _of_sentences(name, given)
+        document = in_language(_of_sentences(name, given), splitter.language)
     else:
         raise TypeError(f"{name}: expected a string, or a list of tokens, sentences or turns.")
     check_size(document)
     return document
+
+
+def in_language(document: Document, language: str) -> Document:
+    """For words that are cut already. A language that the document has stays."""
+    if document.language:
+        return document
+    if language == AUTO:
+        language = detect_language(" ".join(word.text for word in document.words))
+    return replace(document, language=language)
 
 
 def _of_raw(name: str, raw: Written, splitter: TextSplitter) -> Document:

@@ -3,11 +3,13 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate, groupby, pairwise
 
 from fairseq_coref.core.document import Token
 from fairseq_coref.text.cues import normalize
-from fairseq_coref.text.language import language_code
+from fairseq_coref.text.detection import detect_language
+from fairseq_coref.text.language import AUTO, code_or_auto
 from fairseq_coref.text.moses import OffsetTokenizer
 from fairseq_coref.text.plain import LINE_END, as_seen, paragraph_starts
 from fairseq_coref.text.sentences import sentence_ranges, workable_cuts
@@ -22,8 +24,12 @@ _LIST_ITEM = re.compile(
 
 class TextSplitter:
     def __init__(self, language: str = "en") -> None:
-        self.language = language_code(language)
+        self.language = code_or_auto(language)
         self._tokenizer = OffsetTokenizer(self.language)
+
+    def for_text(self, text: str) -> "TextSplitter":
+        """Itself or, if its language is `auto`, the splitter of this text's language."""
+        return splitter_of(detect_language(text)) if self.language == AUTO else self
 
     def split(self, text: str) -> list[list[Token]]:
         return [sentence for paragraph in self.paragraphs(text) for sentence in paragraph]
@@ -62,3 +68,6 @@ class TextSplitter:
         groups = groupby(zip(numbers, tokens, strict=True), key=lambda pair: pair[0])
         sentences = ([token for _, token in group] for _, group in groups)
         return [own[a:b] for own in sentences for a, b in pairwise(workable_cuts(own))]
+
+
+splitter_of = lru_cache(maxsize=256)(TextSplitter)

@@ -24,7 +24,9 @@ def split_text(name: str, given: Written, splitter: TextSplitter) -> Document:
     """The words are those of the prose, and their offsets in the source. A turn is a paragraph."""
     prose, turns = _read(given)
     edges = [edge for turn in turns for edge in turn[:2]]
-    paragraphs = list(splitter.paragraphs(masked(prose.text, prose.code), edges))
+    read = masked(prose.text, prose.code)
+    splitter = splitter.for_text(read)
+    paragraphs = list(splitter.paragraphs(read, edges))
     hyphenated = cache(lambda: set(re.findall(r"\b\w+(?:-\w+)+", prose.text.lower())))
     sentences, offsets = [], []
     for tokens in (sentence for paragraph in paragraphs for sentence in paragraph):
@@ -40,6 +42,7 @@ def split_text(name: str, given: Written, splitter: TextSplitter) -> Document:
         offsets=tuple(offsets),
         markup=given.markup,
         paragraph_starts=tuple(accumulate(sizes, initial=0))[:-1],
+        language=splitter.language,
     )
 
 

@@ -187,6 +187,6 @@ def test_the_language_is_named_only_where_it_helps(family, language, words, name
     network = small_network(make_encoder(family, tmp_path / "encoder")).eval()
     text = document(" ".join(["Ana"] * words), "")
     plain = network.encode(text)
-    network.encoder.name_language(language)
+    text = replace(text, language=language)
     assert network.encode(text).shape == plain.shape
     assert torch.equal(network.encode(text), plain) != named

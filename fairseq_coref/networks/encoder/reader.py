@@ -41,7 +41,6 @@ class EncoderReader(nn.Module):
         self.input_cues = zero_embedding(CUE_KINDS, config.hidden_size) if input_cues else None
         self.layer_weights = nn.Parameter(torch.zeros(mixed_layers))
         self._memory: FrozenMemory | None = None
-        self._language_name: str | None = None
 
     def save_architecture(self, model: Path) -> None:
         self.transformer.config.save_pretrained(model / ENCODER)
@@ -50,14 +49,11 @@ class EncoderReader(nn.Module):
     def read(self, document: Document) -> Iterator[Reading]:
         return self._read(self._segments(document))
 
-    def name_language(self, language: str) -> None:
-        """XLM-R cannot tell the language from a few words, and then misreads their grammar."""
-        if self.transformer.config.model_type == "xlm-roberta" and language != "en":
-            self._language_name = own_name(language)
-
     def _segments(self, document: Document) -> Iterator[Segment]:
-        length = self.segment_length
-        return split_into_segments(document, self.tokenizer, length, self._language_name)
+        # XLM-R cannot tell the language from a few words, and then misreads their grammar.
+        language = self.transformer.config.model_type == "xlm-roberta" and document.language
+        name = own_name(language) if language and language != "en" else None
+        return split_into_segments(document, self.tokenizer, self.segment_length, name)
 
     def read_many(self, documents: Sequence[Document]) -> list[Iterable[Reading]]:
         """Segments of like length are read together, whichever document they are from."""

@@ -4,7 +4,7 @@ import hashlib
 import logging
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from fairseq_coref.core.batches import in_batches
@@ -82,8 +82,11 @@ class Job:
         if self.workers == 1:
             yield from (self.pipeline(batch, self.meter) for batch in batches)
             return
-        for results in map_in_order(self.pipeline, batches, self.workers, _BATCHES_AHEAD):
-            done = (result.document for result in results if isinstance(result, Resolved))
+        quiet = replace(self.pipeline, warns_of_language=False)  # or each worker would warn
+        for results in map_in_order(quiet, batches, self.workers, _BATCHES_AHEAD):
+            done = [result.document for result in results if isinstance(result, Resolved)]
+            for document in done:
+                self.pipeline.language_watch.check(document)
             self.meter.advance(sum(len(document.words) for document in done))
             yield results
 

@@ -9,8 +9,8 @@ from fairseq_coref.data.augment.artificial import Grouper, confident_part
 from fairseq_coref.formats.inputs import Input, Inputs
 from fairseq_coref.resolving.jobs.writers import Writer
 from fairseq_coref.resolving.pipeline import Resolved
-from fairseq_coref.text.intake import take_in
-from fairseq_coref.text.raw import TextSplitter
+from fairseq_coref.text.intake import in_language, take_in
+from fairseq_coref.text.raw import TextSplitter, splitter_of
 
 
 def as_documents(
@@ -23,10 +23,12 @@ def as_documents(
             if isinstance(item, InputError):
                 raise item
             name, content = item.name, item.content
+            language = item.own_language(splitter.language)
             if isinstance(content, Document):
-                whole = content
+                whole = in_language(content, language)
             else:  # a corpus from here on, with its scheme's singletons
-                whole = replace(take_in(name, content, splitter), text=None, offsets=())
+                own = splitter_of(language)
+                whole = replace(take_in(name, content, own), text=None, offsets=())
         except InputError as error:
             yield error
             continue

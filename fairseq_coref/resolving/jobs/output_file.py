@@ -64,6 +64,13 @@ def working_files(path: Path) -> list[Path]:
     return [Path(f"{path}.partial{suffix}") for suffix in ("", ".json", ".lock")]
 
 
+def earlier_settings(path: Path) -> dict[str, Any]:
+    """Of the unfinished run that writes `path`, if there is one."""
+    journal = working_files(path)[1]
+    with reported_as_damaged(journal):
+        return dict(read_json(journal)["settings"]) if journal.is_file() else {}
+
+
 @contextmanager
 def open_output(path: Path | None, settings: dict[str, Any], resume: bool) -> Iterator[Output]:
     """`settings` are all that must be the same for a run to be resumed."""

@@ -19,6 +19,7 @@ from fairseq_coref.resolving.views import cast_table, html
 from fairseq_coref.resolving.views.chains import chains_text
 from fairseq_coref.resolving.views.faults import find_faults
 from fairseq_coref.resolving.wording.editing import Replacement, apply
+from fairseq_coref.text.language import AUTO
 
 logger = logging.getLogger(__name__)
 
@@ -42,7 +43,8 @@ class Writer:
     def start(self) -> str:
         if self.format == "characters" and not self.to_terminal:
             return cast_table.HEADER
-        return html.page_start(self.title, self.language) if self.format == "html" else ""
+        language = "" if self.language == AUTO else self.language  # each section has its own
+        return html.page_start(self.title, language) if self.format == "html" else ""
 
     def end(self) -> str:
         return html.page_end() if self.format == "html" else ""
@@ -104,6 +106,8 @@ class Writer:
         document = self._with_text(resolved)
         result = results.Document(document, self.language)
         added = result.to_dict()
+        if self.language == AUTO and "language" not in resolved.fields:
+            added["language"] = result.language
         if self.with_resolved_text:
             changes = result.replacements(**self.rewriting)
             added["resolved_text"] = apply(result.text, changes, 0, len(result.text))

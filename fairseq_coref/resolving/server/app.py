@@ -22,6 +22,7 @@ from fairseq_coref.resolving.pipeline import Pipeline, Resolved
 from fairseq_coref.resolving.server import schemas
 from fairseq_coref.resolving.server.batcher import Batcher, Task
 from fairseq_coref.resolving.server.schemas import Answer, Failure, Health, Options
+from fairseq_coref.text.language import code_or_auto
 
 logger = logging.getLogger(__name__)
 
@@ -154,7 +155,7 @@ class _Service:
         wording = options.model_dump(include={"min_confidence", "first_person", "annotate"})
         writer = Writer(
             "jsonl",
-            language=self._language,
+            language=code_or_auto(options.language or self._language),
             with_resolved_text=options.resolved_text,
             rewriting=wording | {"descriptions": options.descriptions},
             replaced_fields=self._replaced_fields,

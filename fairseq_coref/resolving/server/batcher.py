@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ from fairseq_coref.formats.rows import row_input
 from fairseq_coref.resolving.characters.cast import cast_of
 from fairseq_coref.resolving.pipeline import Pipeline, Resolved, words_in
 from fairseq_coref.resolving.server.schemas import Options, RowOptions, causes
+from fairseq_coref.text.language import code_or_auto
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,8 @@ class Batcher:
 def _read(task: Task) -> _Read:
     if not isinstance(task.row, dict):
         raise InputError(f'{task.name}: expected an object, such as {{"text": "Ana left."}}.')
-    own = {k: v for k, v in task.row.items() if k in RowOptions.model_fields}
+    # Its `language` stays one of its fields, as in a file, and so comes back.
+    own = {k: v for k, v in task.row.items() if k in RowOptions.model_fields and k != "language"}
     try:
         options = RowOptions.model_validate(task.options.model_dump() | own)
     except ValidationError as error:
@@ -102,4 +104,5 @@ def _read(task: Task) -> _Read:
         markup=options.markup,
         guess_speakers=options.guess_speakers,
     )
-    return _Read(task, options, given)
+    language = options.language and code_or_auto(options.language)
+    return _Read(task, options, replace(given, language=language))

@@ -13,6 +13,7 @@ class Options(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     text_field: str = Field("text", description="The field that holds the text")
+    language: str | None = Field(None, description="A code such as `eu`, or `auto`")
     markup: Literal["plain", "markdown", "html"] | None = None
     guess_speakers: bool = Field(True, description="Read lines that start `Name:` as turns")
     singletons: bool | None = Field(None, description="Keep entities of one mention")

@@ -70,7 +70,9 @@ def section(
     spans = [*_quotations(document), *map(_fault, faults), *_mentions(listed, key_entities)]
     text, counts = document.text, Counter(fault.kind for fault in faults)
     sheets = _sheets(text, spans)
-    return str(_parts().section(name, text, sheets, listed, counts, conll, key_names))
+    return str(
+        _parts().section(name, text, sheets, listed, counts, conll, key_names, document.language)
+    )
 
 
 def notebook_frame(document: Shown, language: str = "en") -> str:

@@ -8,7 +8,7 @@ from fairseq_coref.text.raw import TextSplitter
 
 
 def resolved(text, tags, confidence=0.9, language="en"):
-    document = take_in("text", text, TextSplitter())
+    document = take_in("text", text, TextSplitter(language))
     assert len(tags.split()) == len(document.offsets)
     entities = [
         [m._replace(confidence=confidence) for m in e] for e in decode_tags(tags.split())[0]

@@ -62,8 +62,9 @@ def _read_parquet(
             if file.schema_arrow.names.count(field) != 1:
                 raise ValueError(f"expected one column named {field!r}, or another --text-field")
             for batch in file.iter_batches(_ROWS_AT_ONCE):
-                texts = enumerate(batch[field].to_pylist(), done + 1)
-                yield [_input(f"{path}: row {row}", text, reader) for row, text in texts], batch
+                read = [field, *({"language"} & {*batch.schema.names} - {field})]
+                rows = enumerate(batch.select(read).to_pylist(), done + 1)
+                yield [_input(f"{path}: row {n}", row, reader) for n, row in rows], batch
                 done += len(batch)
     except (OSError, ValueError, pa.ArrowException) as error:
         yield (
@@ -72,7 +73,7 @@ def _read_parquet(
         )
 
 
-def _input(name: str, text: object, reader: InputReader) -> Input | InputError:
-    if isinstance(text, str):
-        return Input(name, reader.written(text))
+def _input(name: str, row: dict[str, object], reader: InputReader) -> Input | InputError:
+    if isinstance(text := row.pop(reader.text_field), str):
+        return Input(name, reader.written(text), row)
     return InputError(f"{name}: expected a string in {reader.text_field!r}.")
