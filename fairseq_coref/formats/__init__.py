@@ -13,7 +13,7 @@ from fairseq_coref.core.walking import files_under
 from fairseq_coref.formats import conll, conllu, jsonlines, two_columns
 from fairseq_coref.formats.readers import format_named_by, read_file
 from fairseq_coref.formats.text_file import Reading
-from fairseq_coref.text.language import language_code
+from fairseq_coref.text.language import code_or_auto
 
 FORMATS = {"conll": conll, "conllu": conllu, "jsonl": jsonlines, "tags": two_columns}
 NOTES = re.compile(r"(readme|licen[cs]e|copying|changelog)(\.\w+)?|.*\.md|thumbs\.db", re.I)
@@ -28,7 +28,7 @@ def read_corpus(
     out: Path | None = None,
 ) -> list[Document]:
     """The documents of a file, or of every file under a folder but the command's own `out`."""
-    reading = Reading(encoding, lenient, corpus_only=True, language=language_code(language))
+    reading = Reading(encoding, lenient, corpus_only=True, language=code_or_auto(language))
     documents: list[Document] = []
     for file in files_under([path], NOTES, out):
         for item in read_file(file, reading):

@@ -4,16 +4,13 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from fairseq_coref.core.document import Document, Mention, Word
 from fairseq_coref.formats.corpus_file import CorpusFile
 from fairseq_coref.text.intake import take_in
-from fairseq_coref.text.raw import TextSplitter
-
-_splitter = cache(TextSplitter)
+from fairseq_coref.text.raw import splitter_of
 
 
 class Mark(NamedTuple):
@@ -27,7 +24,7 @@ class Mark(NamedTuple):
 
 def in_words(empty: Document, text: str, language: str, marks: Iterable[Mark] = ()) -> Document:
     """`empty` with the words and sentences that `resolve` gives to `text`."""
-    splitter = _splitter(language)
+    splitter = splitter_of(language).for_text(text)
     document = take_in(empty.place(), text, splitter)
     if not all(_touched(document, mark) for mark in marks):  # as in a mail's header
         sentences = splitter.split(text)
