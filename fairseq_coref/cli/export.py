@@ -1,4 +1,4 @@
-"""Write a model with its encoder, for a machine with no network."""
+"""Make a model folder of a checkpoint, or add its encoder to a model for use with no network."""
 
 import shutil
 from argparse import ArgumentParser, Namespace
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fairseq_coref.cli.options import add_encoder
 from fairseq_coref.core.errors import InputError
-from fairseq_coref.core.files import read_json, whole_folder, write_json
+from fairseq_coref.core.files import read_json, whole_folder, write_json, write_lines
 from fairseq_coref.networks.model_folder import CONFIG, has_own_encoder, read_config
 from fairseq_coref.networks.model_location import MODEL_HELP, locate_model, model_language
 from fairseq_coref.resolving.architectures import load_predictor
@@ -14,18 +14,47 @@ from fairseq_coref.resolving.predictors import ModelChoice
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help=MODEL_HELP)
+    parser.add_argument(
+        "model", metavar="MODEL", help=f"a checkpoint of fairseq-train; or {MODEL_HELP}"
+    )
     parser.add_argument("folder", metavar="FOLDER", type=Path, help="a new folder to write")
     add_encoder(parser)
+    checkpoint = parser.add_argument_group("a checkpoint")
+    checkpoint.add_argument("--compact", action="store_true", help="store the weights as float16")
+    checkpoint.add_argument(
+        "--data", type=Path, help="tex2kor: the data that it was trained on, if that has moved"
+    )
 
 
 def run(options: Namespace) -> None:
-    model, folder = locate_model(options.model), options.folder
+    given, folder = Path(options.model).expanduser(), options.folder
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise InputError(f"{folder}: exists already. Remove it, or name another folder.")
-    if folder.resolve().is_relative_to(model.resolve()):
-        raise InputError(f"{folder}: is inside the model. Name a folder outside it.")
-    with whole_folder(folder) as draft:
+    if given.is_file() or (given.suffix == ".pt" and not given.exists()):
+        _of_checkpoint(given, options)
+    elif options.compact or options.data:
+        raise InputError("--compact and --data are for a checkpoint. Leave them out.")
+    else:
+        _with_encoder(locate_model(options.model), options)
+
+
+def _of_checkpoint(checkpoint: Path, options: Namespace) -> None:
+    if not checkpoint.exists():
+        raise InputError(f"{checkpoint}: no such checkpoint.")
+    if options.encoder:
+        raise InputError("--encoder is for a model folder. Export the checkpoint, and then that.")
+    from fairseq_coref.training.card import checkpoint_card_lines
+    from fairseq_coref.training.checkpoints import export_checkpoint
+
+    with whole_folder(options.folder) as draft:
+        updates = export_checkpoint(checkpoint, draft, options.compact, options.data)
+        write_lines(draft / "README.md", checkpoint_card_lines(read_config(draft), updates))
+
+
+def _with_encoder(model: Path, options: Namespace) -> None:
+    if options.folder.resolve().is_relative_to(model.resolve()):
+        raise InputError(f"{options.folder}: is inside the model. Name a folder outside it.")
+    with whole_folder(options.folder) as draft:
         # Contents alone: an installed package's files may be read-only.
         for file in filter(Path.is_file, model.rglob("*")):
             copy = draft / file.relative_to(model)

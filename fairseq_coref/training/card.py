@@ -28,24 +28,7 @@ def card_lines(
     folds: FoldScores,
     given_mentions: bool,
 ) -> Iterator[str]:
-    yield from _hub_header(config)
-    yield f"# A {config.arch} coreference model\n"
-    yield f"Trained with fairseq-coref {__version__}. To use it:\n"
-    given = " --given-mentions" * given_mentions
-    yield f"    fairseq-coref resolve CORPUS --model THIS_FOLDER{given} --out predicted.conllu\n"
-    if config.settings.get("encoder"):
-        use = (
-            "fine-tuned" if ARCHITECTURES[config.arch].tunes_encoder else "frozen and not included"
-        )
-        rank, revision = (
-            config.settings.get("adapter_rank"),
-            config.settings.get("revision") or config.settings.get("encoder_revision"),
-        )
-        yield (
-            f"Its encoder is {_text(config.settings['encoder'])}"
-            + (f" at revision {_text(revision)}" if revision else "")
-            + (f", not included, under adapters of rank {rank}.\n" if rank else f", {use}.\n")
-        )
+    yield from _introduction(config, given_mentions)
     yield "## Data\n"
     sizes = (
         [name, _text(scheme or ""), *_sizes([d for d in documents if d.scheme == scheme])]
@@ -70,6 +53,32 @@ def card_lines(
     yield "## Command\n"
     yield "The command given, and the one that it ran:\n"
     yield from (f"    {printable(shlex.join(command))}" for command in map(_portable, commands))
+
+
+def checkpoint_card_lines(config: ModelConfig, updates: int) -> Iterator[str]:
+    yield from _introduction(config, given_mentions=False)
+    yield f"Exported from a checkpoint of `fairseq-train`, after {updates:,} updates."
+
+
+def _introduction(config: ModelConfig, given_mentions: bool) -> Iterator[str]:
+    yield from _hub_header(config)
+    yield f"# A {config.arch} coreference model\n"
+    yield f"Trained with fairseq-coref {__version__}. To use it:\n"
+    given = " --given-mentions" * given_mentions
+    yield f"    fairseq-coref resolve CORPUS --model THIS_FOLDER{given} --out predicted.conllu\n"
+    if config.settings.get("encoder"):
+        use = (
+            "fine-tuned" if ARCHITECTURES[config.arch].tunes_encoder else "frozen and not included"
+        )
+        rank, revision = (
+            config.settings.get("adapter_rank"),
+            config.settings.get("revision") or config.settings.get("encoder_revision"),
+        )
+        yield (
+            f"Its encoder is {_text(config.settings['encoder'])}"
+            + (f" at revision {_text(revision)}" if revision else "")
+            + (f", not included, under adapters of rank {rank}.\n" if rank else f", {use}.\n")
+        )
 
 
 def _hub_header(config: ModelConfig) -> Iterator[str]:

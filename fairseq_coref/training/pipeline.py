@@ -25,6 +25,7 @@ from fairseq_coref.scoring.reports.fold_table import FoldScores
 from fairseq_coref.scoring.scores import Scores
 from fairseq_coref.text.intake import check_size
 from fairseq_coref.training.card import CURVE, card_lines
+from fairseq_coref.training.checkpoints import export_checkpoint
 from fairseq_coref.training.monitor import monitored
 from fairseq_coref.training.recipes import TEX2KOR_SENTENCES, Plan, plan_training
 from fairseq_coref.training.request import Request
@@ -130,22 +131,10 @@ def _run_fairseq(run: RunFolder, plan: Plan, device: str | None) -> None:
 
 
 def _export(run: RunFolder, folder: Path, compact: bool) -> None:
-    from fairseq.checkpoint_utils import load_model_ensemble_and_task
-
-    from fairseq_coref.plugin.models.document_model import DocumentModel
-    from fairseq_coref.plugin.tex2kor.folder import Tex2korFolder
-
-    plugin.register()
     best = run.checkpoints / "checkpoint_best.pt"
     if not best.is_file():
         raise InputError(f"{best}: missing. Did a flag after -- turn validation or saving off?")
-    (model,), _, task = load_model_ensemble_and_task([str(best)])
-    if compact:
-        model.half()
-    if isinstance(model, DocumentModel):
-        model.save(folder)
-    else:
-        Tex2korFolder(model, task.data.encoding).save(folder)
+    export_checkpoint(best, folder, compact, run.data)
 
 
 def _evaluate(folder: Path, subsets: Subsets, request: Request) -> dict[str, dict[str, Scores]]:
