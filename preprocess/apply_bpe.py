@@ -8,7 +8,8 @@ from fairseq_coref.cli import run_script
 from fairseq_coref.cli.options import positive
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.files import read_lines
-from fairseq_coref.data.sequences.aligned_bpe import AlignedBpe, spread_tags
+from fairseq_coref.core.pieces import spread_tags
+from fairseq_coref.data.sequences.aligned_bpe import AlignedBpe
 
 
 def add_arguments(parser: ArgumentParser) -> None:

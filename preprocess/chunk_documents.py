@@ -24,7 +24,8 @@ def run(options: Namespace) -> None:
     subset = Subset.split("", documents, layout, AlignedBpe(""), omissions)
     for document, window, words, _, tags in subset.examples:
         place = {"doc_key": documents[document].key, "sentences": window}
-        print(json.dumps(place | {"tokens": words, "tags": tags}))
+        sizes = list(map(len, documents[document].sentences[slice(*window)]))
+        print(json.dumps(place | {"sentence_lengths": sizes, "tokens": words, "tags": tags}))
     omissions.warn("A window")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError
+from fairseq_coref.formats.window_rows import WINDOW
 
 HELD_OUT_SHARE = 0.1
 
@@ -16,18 +17,23 @@ def text_of(document: Document) -> Text:
     return tuple(word.text for word in document.words if not word.is_empty)
 
 
+def _origin(document: Document) -> Text:
+    """The windows of a document overlap, and so stay together."""
+    return (document.name,) if document.format == WINDOW else text_of(document)
+
+
 def _annotated_texts(documents: Sequence[Document]) -> dict[str | None, list[Text]]:
     by_scheme: dict[str | None, dict[Text, None]] = {d.scheme: {} for d in documents}
     for document in documents:
         if document.entities:
-            by_scheme[document.scheme][text_of(document)] = None
+            by_scheme[document.scheme][_origin(document)] = None
     return {scheme: list(texts) for scheme, texts in by_scheme.items()}
 
 
 def _split(documents: Sequence[Document], held: Collection[Text]) -> Split:
     return (
-        [document for document in documents if text_of(document) not in held],
-        [document for document in documents if text_of(document) in held],
+        [document for document in documents if _origin(document) not in held],
+        [document for document in documents if _origin(document) in held],
     )
 
 
@@ -66,6 +72,6 @@ def split_into_folds(
                 "folds. Cut them with `fairseq-coref convert --document-sentences`."
             )
     for number, document in enumerate(d for d in documents if not d.entities):
-        fold_of.setdefault(text_of(document), number % count)
+        fold_of.setdefault(_origin(document), number % count)
     folds = ({text for text, own in fold_of.items() if own == fold} for fold in range(count))
     return [_split(documents, held) for held in folds]

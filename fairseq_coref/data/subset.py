@@ -9,9 +9,10 @@ from typing import NamedTuple
 from fairseq_coref.core.document import Document, Entity
 from fairseq_coref.core.heads import with_heads
 from fairseq_coref.core.omissions import Omissions
+from fairseq_coref.core.pieces import spread_tags
 from fairseq_coref.core.tags import encode_mention_tags, encode_tags
 from fairseq_coref.core.windows import Window, passages, sliding_windows, word_range
-from fairseq_coref.data.sequences.aligned_bpe import AlignedBpe, spread_tags
+from fairseq_coref.data.sequences.aligned_bpe import AlignedBpe
 from fairseq_coref.data.sequences.merge import Repairs, merge_windows
 
 

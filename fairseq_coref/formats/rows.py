@@ -10,6 +10,7 @@ from fairseq_coref.core.files import bare_lines
 from fairseq_coref.formats import jsonlines
 from fairseq_coref.formats.corpus_file import CorpusFile
 from fairseq_coref.formats.text_file import MAX_ROW_CHARACTERS, Input, Inputs, Reading, TextFile
+from fairseq_coref.formats.window_rows import is_window, read_window
 from fairseq_coref.text.given import MAX_WORDS, Text, are_messages, check_limit, transcript
 
 STARTS_ROWS = re.compile(r'\{\s*("|$)')
@@ -54,6 +55,9 @@ def _input(file: CorpusFile, place: str, reading: Reading) -> Input:
     if len(line) > _MAX_STRINGS and not reading.corpus_only:  # before each becomes an object
         check_limit(place, (line.count('"') - line.count('\\"')) // 2, _MAX_STRINGS, "strings")
     row = jsonlines.parse_row(file, 0)
+    if reading.corpus_only and is_window(row):
+        window = read_window(file, 0, row)
+        return Input(window.key, window)
     is_tokens = jsonlines.has_tokens(row) and (row["sentences"] or not row.get("text"))
     if reading.corpus_only or (is_tokens and reading.text_field == "text"):
         if not reading.corpus_only:

@@ -7,7 +7,8 @@ from fairseq.data.encoders import register_bpe, register_tokenizer
 from fairseq.dataclass import FairseqDataclass
 
 from fairseq_coref.core.errors import InputError
-from fairseq_coref.data.sequences.aligned_bpe import CONTINUES, AlignedBpe
+from fairseq_coref.core.pieces import CONTINUES
+from fairseq_coref.data.sequences.aligned_bpe import AlignedBpe
 
 
 @dataclass

@@ -140,7 +140,7 @@ print(sorted({{"torch", "fairseq"}} & set(sys.modules)))
     assert done.stdout.splitlines()[-1] == b"[]"
 
 
-def test_the_standalone_scripts_do_what_prepare_and_merge_do(data, tmp_path):
+def test_the_standalone_scripts_do_what_prepare_and_merge_do(cli, data, tmp_path):
     def script(name, *arguments, given=None):
         command = list(map(str, [sys.executable, ROOT / "preprocess" / name, *arguments]))
         return subprocess.run(command, input=given, capture_output=True, check=True).stdout
@@ -151,6 +151,15 @@ def test_the_standalone_scripts_do_what_prepare_and_merge_do(data, tmp_path):
         (example.pieces, example.tags)
         for example in PreparedData.open(data).subset("valid").examples
     ]
+    unaligned = script("apply_bpe.py", "-", "--merges", 30, "--unaligned", given=windows)
+    for rows in windows, pieces, unaligned:
+        (tmp_path / "rows.jsonl").write_bytes(rows)
+        cli(
+            "prepare", "--like", data, "--train", tmp_path / "rows.jsonl", "--out", tmp_path / "new"
+        )
+        assert [e[2:] for e in PreparedData.open(tmp_path / "new").subset("train").examples] == [
+            e[2:] for e in PreparedData.open(data).subset("valid").examples
+        ]
     script("merge_windows.py", *merge_arguments(data, gold_lines(data))[1:])
     assert len((tmp_path / "merged.jsonl").read_text().splitlines()) == 20
 

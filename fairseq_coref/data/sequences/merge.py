@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from fairseq_coref.core.document import Document, Entity, Mention, in_order
+from fairseq_coref.core.pieces import gather_tags
 from fairseq_coref.core.tags import NO_MENTION, decode_tags, parse_tag, without_repeats
 from fairseq_coref.core.windows import Window, word_range
-from fairseq_coref.data.sequences.aligned_bpe import gather_tags
 
 logger = logging.getLogger(__name__)
 

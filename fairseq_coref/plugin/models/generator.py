@@ -7,8 +7,8 @@ import torch
 
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.omissions import Omissions
+from fairseq_coref.core.pieces import spread_tags
 from fairseq_coref.core.tags import encode_tags
-from fairseq_coref.data.sequences.aligned_bpe import spread_tags
 from fairseq_coref.plugin.datasets.dictionaries import TagDictionary
 
 

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from fairseq_coref.core.pieces import gather_tags, spread_tags
 from fairseq_coref.core.tags import decode_tags, encode_tags
-from fairseq_coref.data.sequences.aligned_bpe import AlignedBpe, gather_tags, spread_tags
+from fairseq_coref.data.sequences.aligned_bpe import AlignedBpe
 from fairseq_coref.data.sequences.vocabulary import source_symbol
 from tests.documents import AWKWARD_WORDS, entities_over
 
