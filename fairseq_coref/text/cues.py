@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from fairseq_coref.core.document import Document, Word
-from fairseq_coref.text.quotations import quoted_runs
+from fairseq_coref.text.quotations import DOUBLE_MARKS, quoted_runs
 
 SHAPES = 7
 _STRAIGHT = str.maketrans("“”„«»‘’", '"""""' + "''")
-_QUOTES = frozenset({'"', "``", "''", "「", "」"})
+_QUOTES = DOUBLE_MARKS - {*"『』"}  # which no stored model has seen as marks in a corpus
 _TREEBANK_ESCAPES = {
     "``": '"',
     "''": '"',

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from fairseq_coref.core.document import Document, Quotation
 
-_DOUBLE = frozenset(['"', "``", "''", *"“”„«»「」『』"])
+DOUBLE_MARKS = frozenset(['"', "``", "''", *"“”„«»「」『』"])
 _SINGLE = frozenset("'`‘’‹›")
 _ALWAYS_OPENS = frozenset(["``", *"„「『"])
 _USUALLY_OPENS = frozenset("“«‘‹`")
@@ -38,24 +38,24 @@ def inner_runs(document: Document) -> Iterator[tuple[int, int]]:
 def _runs(
     words: Sequence[str], facing: Sequence[int], first: int, stop: int
 ) -> Iterator[tuple[int, int, bool]]:
-    marks = [i for i in range(first, stop) if words[i] in _DOUBLE or words[i] in _SINGLE]
+    marks = [i for i in range(first, stop) if words[i] in DOUBLE_MARKS or words[i] in _SINGLE]
     opened = None
     for number, position in enumerate(marks):
-        kind = _DOUBLE if words[position] in _DOUBLE else _SINGLE
+        kind = DOUBLE_MARKS if words[position] in DOUBLE_MARKS else _SINGLE
         if opened is None:
             opened = position if _opens(words, facing, position, first) else None
         elif words[opened] not in kind:
             continue
         elif facing[position] > 0:  # the last was never closed
             if _opens(words, facing, position, first):
-                if kind is _DOUBLE:
+                if kind is DOUBLE_MARKS:
                     yield opened, position - 1, False
                 opened = position
         elif not _is_inside(words, facing, position, marks[number + 1 : number + 9], kind):
             yield opened, position, True
             opened = None
     # A single mark alone is more often an apostrophe, unless it starts a paragraph.
-    if opened is not None and (words[opened] in _DOUBLE or opened == first):
+    if opened is not None and (words[opened] in DOUBLE_MARKS or opened == first):
         yield opened, stop - 1, False
 
 
@@ -78,7 +78,7 @@ def _is_inside(
 ) -> bool:
     """As in 'the boys' ball' or "a 6" nail", where the next mark is the one that closes."""
     before = words[position - 1][-1:]
-    may_be_no_quote = before.isdigit() if kind is _DOUBLE else before in "sSn"
+    may_be_no_quote = before.isdigit() if kind is DOUBLE_MARKS else before in "sSn"
     following = next((i for i in later if words[i] in kind), None)
     return may_be_no_quote and following is not None and facing[following] < 0
 
@@ -92,7 +92,7 @@ def _facing_by_spaces(document: Document) -> list[int]:
     words, starts = document.words, set(document.paragraph_starts)
     facing = [0] * len(words)
     for position, word in enumerate(words):
-        if word.text not in _DOUBLE and word.text not in _SINGLE:
+        if word.text not in DOUBLE_MARKS and word.text not in _SINGLE:
             continue
         before = None if position in starts else words[position - 1]
         is_free = before is None or before.space_after
