@@ -5,6 +5,9 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import fields
 
 from fairseq_coref.cli.options import add_seed, positive, whole_number
+from fairseq_coref.core.document import Document
+from fairseq_coref.core.omissions import Omissions
+from fairseq_coref.data.augment.multiwords import split_multiwords
 from fairseq_coref.data.augment.pairing import ALL_PAIRS
 from fairseq_coref.data.preparation import Preparation
 
@@ -58,3 +61,10 @@ def add_preparation(parser: ArgumentParser, default_window: str) -> None:
 
 def preparation(options: Namespace) -> Preparation:
     return Preparation(**{f.name: getattr(options, f.name) for f in fields(Preparation)})
+
+
+def with_split_multiwords(subsets: dict[str, list[Document]]) -> dict[str, list[Document]]:
+    omissions = Omissions()
+    split = {name: [split_multiwords(d, omissions) for d in own] for name, own in subsets.items()}
+    omissions.warn("A document with new tokens")
+    return split

@@ -4,10 +4,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from fairseq_coref.cli.options import add_corpus_reading, add_multiwords, add_subsets, subsets
-from fairseq_coref.cli.preparation import add_preparation, preparation
+from fairseq_coref.cli.preparation import add_preparation, preparation, with_split_multiwords
 from fairseq_coref.core.errors import InputError
-from fairseq_coref.core.omissions import Omissions
-from fairseq_coref.data.augment.multiwords import split_multiwords
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -41,9 +39,5 @@ def run(options: Namespace) -> None:
     documents, schemes = subsets(options, like.schemes if like else ())
     split = options.split_multiwords or bool(like and like.split_multiwords)
     if split:
-        omissions = Omissions()
-        documents = {
-            n: [split_multiwords(d, omissions) for d in own] for n, own in documents.items()
-        }
-        omissions.warn("A document with new tokens")
+        documents = with_split_multiwords(documents)
     prepare(options.out, documents, schemes, choices, like.encoding if like else None, split)

@@ -1,11 +1,20 @@
 """Train a model on annotated corpora. Run it again to resume."""
 
+import shlex
 from argparse import ArgumentParser, Namespace
 from dataclasses import fields
 from pathlib import Path
 
-from fairseq_coref.cli.options import add_corpus_reading, add_device, add_subsets, positive, subsets
-from fairseq_coref.cli.preparation import add_preparation, preparation
+from fairseq_coref.cli.options import (
+    add_corpus_reading,
+    add_device,
+    add_multiwords,
+    add_subsets,
+    positive,
+    subsets,
+    whole_number,
+)
+from fairseq_coref.cli.preparation import add_preparation, preparation, with_split_multiwords
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.terminal import printable
 from fairseq_coref.networks.model_location import locate_model
@@ -24,12 +33,21 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--folds", metavar="K", type=positive, help="cross-validate first, in K parts"
     )
     parser.add_argument(
+        "--seeds",
+        metavar="N",
+        type=whole_number,
+        nargs="+",
+        default=[],
+        help="train once with each, and report the mean and deviation; MODEL is the first",
+    )
+    parser.add_argument(
         "--encoder",
         metavar="NAME",
         help=f"Hugging Face name or folder (default for pointer: {DEFAULT_ENCODER})",
     )
     parser.add_argument("--compact", action="store_true", help="store the weights as float16")
     add_device(parser)
+    add_multiwords(parser)
     add_corpus_reading(parser)
     pointer = parser.add_argument_group("pointer")
     pointer.add_argument(
@@ -59,19 +77,26 @@ def run(options: Namespace) -> None:
         )
     if options.folds == 1:
         raise InputError("--folds must be 2 or more.")
+    if options.seeds:
+        _check_seeds(options)
+        options.seed = options.seeds[0]
     options.init = options.init and str(locate_model(options.init))
     options.preparation = preparation(options)
     request = Request(**{field.name: getattr(options, field.name) for field in fields(Request)})
     request.architecture()
-    job = (request, *subsets(options), options.out, options.command_line)
+    documents, schemes = subsets(options)
+    documents = with_split_multiwords(documents) if options.split_multiwords else documents
+    job = (request, documents, schemes, options.out, options.command_line)
 
-    from fairseq_coref.scoring.reports.fold_table import fold_rows
+    from fairseq_coref.scoring.reports.fold_table import fold_rows, seed_tables
     from fairseq_coref.scoring.reports.score_table import F1_COLUMNS, print_scores, print_table
     from fairseq_coref.training.folds import cross_validate
     from fairseq_coref.training.pipeline import train
+    from fairseq_coref.training.seeds import seed_folder, train_other_seeds
 
     folds = cross_validate(*job) if options.folds else {}
-    scores = train(*job, folds)
+    others = train_other_seeds(*job, options.seeds[1:]) if options.seeds else {}
+    scores = train(*job, folds, others)
     for name, by_scheme in scores.items():
         for scheme, own in by_scheme.items():
             note = ", with its mentions given" * options.given_mentions
@@ -81,3 +106,16 @@ def run(options: Namespace) -> None:
     for scheme, by_fold in folds.items():
         print(f"\ncross-validation ({printable(scheme)}):")
         print_table("Fold", F1_COLUMNS, fold_rows(by_fold))
+    for name, scheme, rows in seed_tables({options.seed: scores} | others if others else {}):
+        print(f"\n{name} ({printable(scheme)}), by seed:")
+        print_table("Seed", F1_COLUMNS, rows)
+    if others and request.architecture().name == "pointer":
+        models = options.out, *(seed_folder(options.out, seed) for seed in others)
+        print(f"\nTo resolve with them all: --ensemble {printable(shlex.join(map(str, models)))}")
+
+
+def _check_seeds(options: Namespace) -> None:
+    if len(set(options.seeds)) < max(2, len(options.seeds)):
+        raise InputError("--seeds takes two or more different numbers. For one, use --seed.")
+    if options.seed != 1 or any(own.partition("=")[0] == "--seed" for own in options.fairseq_flags):
+        raise InputError("give --seeds or --seed, and not both.")

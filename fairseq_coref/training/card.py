@@ -12,7 +12,7 @@ from fairseq_coref.core.document import Document, count_mentions
 from fairseq_coref.core.terminal import printable
 from fairseq_coref.networks.model_folder import ModelConfig
 from fairseq_coref.resolving.architectures import ARCHITECTURES
-from fairseq_coref.scoring.reports.fold_table import FoldScores, fold_rows
+from fairseq_coref.scoring.reports.fold_table import FoldScores, SeedScores, fold_rows, seed_tables
 from fairseq_coref.scoring.reports.score_table import F1_COLUMNS, f1_cells
 from fairseq_coref.scoring.scores import Scores
 from fairseq_coref.scoring.settings import Settings
@@ -27,6 +27,7 @@ def card_lines(
     commands: Iterable[Sequence[str]],
     folds: FoldScores,
     given_mentions: bool,
+    seeds: SeedScores | None = None,
 ) -> Iterator[str]:
     yield from _introduction(config, given_mentions)
     yield "## Data\n"
@@ -49,6 +50,9 @@ def card_lines(
     for scheme, own in folds.items():
         yield f"Cross-validation on {_text(scheme)}, with models that did not see their fold:\n"
         yield from _table(["Fold", *F1_COLUMNS], fold_rows(own))
+    for name, scheme, by_seed in seed_tables(seeds or {}):
+        yield f"Each seed on {name}, {_text(scheme)}. This model is the first:\n"
+        yield from _table(["Seed", *F1_COLUMNS], by_seed)
     yield f"![Dev F1 and loss by epoch]({CURVE})\n"
     yield "## Command\n"
     yield "The command given, and the one that it ran:\n"

@@ -21,7 +21,7 @@ from fairseq_coref.plugin import fairseq_compat
 from fairseq_coref.resolving.pipeline import Pipeline
 from fairseq_coref.resolving.predictors import ModelChoice
 from fairseq_coref.scoring.by_scheme import score_by_scheme
-from fairseq_coref.scoring.reports.fold_table import FoldScores
+from fairseq_coref.scoring.reports.fold_table import FoldScores, SeedScores
 from fairseq_coref.scoring.scores import Scores
 from fairseq_coref.text.intake import check_size
 from fairseq_coref.training.card import CURVE, card_lines
@@ -29,7 +29,7 @@ from fairseq_coref.training.checkpoints import export_checkpoint
 from fairseq_coref.training.monitor import monitored
 from fairseq_coref.training.recipes import TEX2KOR_SENTENCES, Plan, plan_training
 from fairseq_coref.training.request import Request
-from fairseq_coref.training.run_folder import RunFolder, is_written, open_run
+from fairseq_coref.training.run_folder import RunFolder, check_out, is_written, open_run
 
 logger = logging.getLogger(__name__)
 
@@ -43,12 +43,13 @@ def train(
     out: Path,
     command: Sequence[str],
     folds: FoldScores | None = None,
+    other_seeds: SeedScores | None = None,
 ) -> dict[str, dict[str, Scores]]:
     """Write the model folder `out`, and return its scores by subset and scheme."""
     check_input(request, subsets, schemes)
     identity = request.identity(subsets)
     if "valid" not in subsets:
-        kept, held = hold_out(subsets["train"], request.preparation.seed)
+        kept, held = hold_out(subsets["train"], check_out(out, identity).hold_out_seed(out))
         subsets = {"train": kept, "valid": held} | {
             k: v for k, v in subsets.items() if k != "train"
         }
@@ -80,6 +81,7 @@ def train(
                 [command, plan.command],
                 folds or {},
                 request.given_mentions,
+                {request.preparation.seed: scores} | other_seeds if other_seeds else {},
             )
             write_lines(draft / "README.md", card)
     logger.info("The model is in %s. %s is needed only to resume.", out, run.folder)

@@ -14,6 +14,8 @@ from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.files import read_json, write_json
 from fairseq_coref.training.recipes import Plan
 
+HOLD_OUT_SEED = 1  # whatever the run's own, so that runs can be compared
+
 
 @dataclass
 class RunFolder:
@@ -44,6 +46,16 @@ class RunFolder:
             return None
         return Plan(**self.record["plan"]).moved_to(self.data, self.checkpoints)
 
+    def is_bound(self, model: Path) -> bool:
+        """Whether it has come too far for its settings to change."""
+        return bool(self.plan) or is_written(model)
+
+    def hold_out_seed(self, model: Path) -> int:
+        """A run that does not record it held documents out by its own seed."""
+        if not self.is_bound(model):
+            return HOLD_OUT_SEED
+        return int(self.record.get("hold_out_seed", self.record["identity"].get("seed", 1)))
+
     def update(self, **entries: Any) -> None:
         self.record |= entries
         write_json(self.folder / "run.json", self.record)
@@ -65,8 +77,7 @@ def check_out(model: Path, identity: dict[str, Any]) -> RunFolder:
         raise InputError(f"{folder}: is in the way of this run's files. Choose another --out.")
     if model.is_file() or (is_written(model) and not run.record.get("trained")):
         raise InputError(f"{model}: exists already. Remove it, or choose another --out.")
-    is_bound = run.plan or is_written(model)
-    if is_bound and (earlier := run.record["identity"]) != identity:
+    if run.is_bound(model) and (earlier := run.record["identity"]) != identity:
         changed = [key for key in identity | earlier if earlier.get(key) != identity.get(key)]
         raise InputError(
             f"{folder}: holds a run with other {' and '.join(changed).replace('_', ' ')}. Repeat "
@@ -86,8 +97,8 @@ def open_run(model: Path, identity: dict[str, Any]) -> Iterator[RunFolder]:
     except Timeout:
         raise InputError(f"{folder}: another process is training this model now.") from None
     with lock:
-        if not run.plan and not is_written(model):
+        if not run.is_bound(model):
             shutil.rmtree(run.data, ignore_errors=True)
             run.record = versions.stamp(versions.RUN)
-            run.update(identity=identity, history=[], trained=False)
+            run.update(identity=identity, history=[], trained=False, hold_out_seed=HOLD_OUT_SEED)
         yield run
