@@ -10,6 +10,6 @@ model, device, texts = sys.argv[1:]
 resolver = Resolver.load(model, device=device)
 time_run(
     lambda batch: [document.entities for document in resolver.pipe(batch)],
-    resolver._pipeline.predictor._network.encoder.transformer,
+    resolver._pipeline.predictor.network.encoder.transformer,
     texts,
 )

@@ -1,7 +1,7 @@
 """What the commands that run a model share."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import Action, ArgumentParser, Namespace
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
@@ -17,6 +17,7 @@ from fairseq_coref.networks.model_location import (
     MODEL_HELP,
     default_language,
     encoder_location,
+    locate_model,
     model_files,
 )
 from fairseq_coref.resolving.predictors import ModelChoice
@@ -27,9 +28,27 @@ if TYPE_CHECKING:
     from fairseq_coref.resolving.jobs.writers import Writer
 
 
+class _Ensemble(Action):
+    """Its first model takes the place of --model, and `ensemble` holds the rest."""
+
+    def __call__(self, parser: Any, options: Namespace, names: Any, _: Any = None) -> None:
+        if len(names) < 2 or options.ensemble:
+            parser.error("give --ensemble once, with two or more models.")
+        options.model, *options.ensemble = names
+
+
 def add_model(parser: ArgumentParser) -> Any:
     model = parser.add_argument_group("model")
-    model.add_argument("--model", default=DEFAULT_MODEL, help=f"{MODEL_HELP} (default: english)")
+    which = model.add_mutually_exclusive_group()
+    which.add_argument("--model", default=DEFAULT_MODEL, help=f"{MODEL_HELP} (default: english)")
+    which.add_argument(
+        "--ensemble",
+        metavar="MODEL",
+        nargs="+",
+        action=_Ensemble,
+        default=(),
+        help="several pointer models, whose scores are averaged",
+    )
     model.add_argument("--scheme", help="annotation rules; english has ontonotes, gum and litbank")
     model.add_argument("--full-precision", action="store_true", help="compute in float32 alone")
     add_encoder(model)
@@ -64,6 +83,7 @@ def model_choice(
         device=options.device,
         threads=threads,
         language=chosen_language(options, model),
+        ensemble=tuple(locate_model(name).absolute() for name in options.ensemble),
     )
 
 
@@ -95,8 +115,10 @@ def run_job(
     record = {name: str(vars(options)[name]) for name in (*settings, "full_precision")}
     record |= {"characters": str(cast)} if cast else {}
     record["model"] = weights_digest(model) if options.out else ""
+    if options.out and choice.ensemble:
+        record["ensemble"] = " ".join(map(weights_digest, choice.ensemble))
     with (
-        _guarding_inputs(options, model),
+        _guarding_inputs(options, model, *choice.ensemble),
         open_output(options.out, record, options.resume) as output,
         ProgressDisplay("resolving") as display,
     ):
@@ -107,7 +129,7 @@ def run_job(
     report_failures(output.progress.failures, output.progress.inputs)
 
 
-def _guarding_inputs(options: Namespace, model: Path) -> AbstractContextManager[None]:
+def _guarding_inputs(options: Namespace, *models: Path) -> AbstractContextManager[None]:
     """Every option that is a path, but --out, names something to read."""
     from fairseq_coref.resolving.jobs.output_file import working_files
 
@@ -116,7 +138,8 @@ def _guarding_inputs(options: Namespace, model: Path) -> AbstractContextManager[
     named = [
         path for name, path in vars(options).items() if isinstance(path, Path) and name != "out"
     ]
-    inputs = [*options.paths, *named, *model_files(model, options.encoder)]
+    of_models = (file for model in models for file in model_files(model, options.encoder))
+    inputs = [*options.paths, *named, *of_models]
     for file in working_files(options.out):
         check_apart(file, *inputs)
     return writing_apart(options.out, *inputs)

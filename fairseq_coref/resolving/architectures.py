@@ -15,7 +15,7 @@ from fairseq_coref.resolving.predictors import ModelChoice, Predictor
 class Architecture:
     name: str
     load: Callable[[ModelChoice], Predictor]
-    recipe: str | None = None  # the name of its function in `training.recipes`
+    is_trained: bool = True
     prediction_options: tuple[str, ...] = ()  # those that not every architecture has
     training_options: tuple[str, ...] = ()
     gives_confidences: bool = False
@@ -29,7 +29,6 @@ ARCHITECTURES = {
         Architecture(
             "pointer",
             predictors.pointer,
-            recipe="pointer",
             prediction_options=("scheme", "given_mentions", "encoder"),
             training_options=("adapter_rank", "frozen_layers", "given_mentions"),
             gives_confidences=True,
@@ -37,23 +36,21 @@ ARCHITECTURES = {
         Architecture(
             "tex2kor",
             predictors.tex2kor,
-            recipe="tex2kor",
             training_options=tuple(ENCODING_CHOICES),
             reads_windows=True,
         ),
         Architecture(
             "span_ranker",
             predictors.span_ranker,
-            recipe="span_ranker",
             prediction_options=("given_mentions", "encoder"),
             training_options=("given_mentions", "word_vectors"),
             gives_confidences=True,
             tunes_encoder=False,
         ),
-        Architecture("rules", predictors.rules),
+        Architecture("rules", predictors.rules, is_trained=False),
     )
 }
-TRAINED = tuple(name for name, architecture in ARCHITECTURES.items() if architecture.recipe)
+TRAINED = tuple(name for name, architecture in ARCHITECTURES.items() if architecture.is_trained)
 
 
 def architecture_of(folder: Path) -> Architecture:
@@ -65,8 +62,11 @@ def architecture_of(folder: Path) -> Architecture:
 
 def load_predictor(model: ModelChoice) -> Predictor:
     architecture = architecture_of(model.folder)
+    for folder in (model.folder, *model.ensemble) if model.ensemble else ():
+        if (name := architecture_of(folder).name) != "pointer":
+            raise InputError(f"{folder}: is a {name} model, and an ensemble is of pointer models.")
     for option in ARCHITECTURES["pointer"].prediction_options:
         if getattr(model, option) and option not in architecture.prediction_options:
             able = (own.name for own in ARCHITECTURES.values() if option in own.prediction_options)
             raise InputError(f"{flag(option)} needs a {' or '.join(able)} model.")
-    return architecture.load(model)
+    return (predictors.ensemble if model.ensemble else architecture.load)(model)

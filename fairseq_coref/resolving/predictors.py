@@ -1,15 +1,18 @@
 """Load a model folder for prediction. torch and fairseq are imported only where they are needed."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from fairseq_coref.core.document import Document
+from fairseq_coref.core.errors import InputError
 from fairseq_coref.resolving.rules import predict_by_rules
 
 if TYPE_CHECKING:
     import torch
+
+    from fairseq_coref.networks.pointer.predictor import PointerPredictor
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,7 @@ class ModelChoice:
     device: str | None = None
     threads: int | None = None
     language: str = "en"  # of texts that name none, or "auto"
+    ensemble: tuple[Path, ...] = ()  # the models that predict together with `folder`
 
 
 class Predictor(Protocol):
@@ -44,12 +48,24 @@ def rules(model: ModelChoice) -> Predictor:
     return _Plain(lambda batch: [d.with_entities(predict_by_rules(d)) for d in batch])
 
 
-def pointer(model: ModelChoice) -> Predictor:
+def pointer(model: ModelChoice) -> "PointerPredictor":
     from fairseq_coref.networks.pointer.folder import load_for_prediction
     from fairseq_coref.networks.pointer.predictor import PointerPredictor
 
     network = load_for_prediction(model.folder, model.encoder, _device(model), model.full_precision)
     return PointerPredictor(network, model.scheme, model.given_mentions)
+
+
+def ensemble(model: ModelChoice) -> Predictor:
+    from fairseq_coref.networks.pointer.ensemble import Ensemble
+
+    members = []
+    for folder in model.folder, *model.ensemble:
+        try:
+            members.append(pointer(replace(model, folder=folder)))
+        except InputError as error:
+            raise InputError(f"{folder}: {str(error).removeprefix(f'{folder}: ')}") from None
+    return Ensemble(members)
 
 
 def span_ranker(model: ModelChoice) -> Predictor:

@@ -1,7 +1,7 @@
 """The Python interface: text in, entities out."""
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -31,7 +31,7 @@ class Resolver:
     @classmethod
     def load(
         cls,
-        model: str | Path = DEFAULT_MODEL,
+        model: str | Path | Sequence[str | Path] = DEFAULT_MODEL,
         *,
         scheme: str | None = None,
         singletons: bool = False,
@@ -44,6 +44,8 @@ class Resolver:
     ) -> "Resolver":
         """Load a bundled model by name, a model folder, or a model on the Hugging Face hub.
 
+        A list of pointer models is an ensemble, whose scores are averaged.
+
         scheme: whose annotation rules to follow; by default the model's first.
         singletons: also return the entities that are mentioned only once.
         language: of the text, as a code such as "en" or "eu", or "auto" to detect it in each.
@@ -54,7 +56,10 @@ class Resolver:
         characters: a cast that the entities obey, as names with their aliases, or a file of them.
         guess_speakers: take the "Ana:" that starts a line, or a mail's "From:", for a speaker.
         """
-        folder = locate_model(model).absolute()
+        names = model if isinstance(model, list | tuple) else [model]
+        if not names:
+            raise InputError("an ensemble needs at least one model.")
+        folder, *others = (locate_model(name).absolute() for name in names)
         choice = ModelChoice(
             folder,
             scheme=scheme,
@@ -62,6 +67,7 @@ class Resolver:
             full_precision=full_precision,
             device=device,
             language=default_language(folder) if language is None else code_or_auto(language),
+            ensemble=tuple(others),
         )
         pipeline = Pipeline(choice, bool(singletons), characters=cast_of(characters))
         _ = pipeline.predictor  # so that a wrong model shows now

@@ -48,7 +48,7 @@ Recipe = tuple[dict[str, Any], Schedule]  # flags without their dashes
 
 
 def plan_training(request: Request, data: PreparedData, checkpoints: Path) -> Plan:
-    recipe = globals()[str(request.architecture().recipe)]
+    recipe = _RECIPES[request.architecture().name]
     flags, (epochs, updates_per_epoch, _) = recipe(request, data, passed_on(request.fairseq_flags))
     flags |= {"given-mentions": None} if request.given_mentions else {}
     flags |= {
@@ -186,3 +186,6 @@ def span_ranker(request: Request, data: PreparedData, passed: Namespace) -> Reci
     flags |= {"lr-decay": 0.999, "clip-norm": 5.0, "batch-size": 1, "patience": 5}
     dataset = _chunks(data, passed, SPAN_RANKER_CHUNK_WORDS)
     return flags, plan_schedule(dataset, 1, request.epochs or 40, passed)
+
+
+_RECIPES = {"pointer": pointer, "tex2kor": tex2kor, "span_ranker": span_ranker}

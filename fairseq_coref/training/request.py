@@ -45,7 +45,7 @@ class Request:
         arch, chosen = self.arch or "pointer", self.chosen()
         if self.init:
             arch, settings = read_config(Path(self.init))
-            if not architecture_of(Path(self.init)).recipe:
+            if not architecture_of(Path(self.init)).is_trained:
                 raise InputError(f"--init needs a trained model, and {arch} has no weights.")
             for name, value in chosen.items():
                 if name in _INHERITED and value != (settings | {"arch": arch}).get(name):

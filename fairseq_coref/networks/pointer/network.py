@@ -101,7 +101,7 @@ class PointerNetwork(nn.Module):
     def has_singletons(self, scheme: str | None) -> bool:
         return bool(self.marks_singletons[self.scheme_index(scheme)])
 
-    def _mention_threshold(self, scheme: str | None) -> float:
+    def mention_threshold(self, scheme: str | None) -> float:
         """Lower where only linked mentions count, as linking then has the last word."""
         return 0.0 if self.has_singletons(scheme) else -1.0
 
@@ -127,7 +127,7 @@ class PointerNetwork(nn.Module):
         )
         # The finder's likeliest mistakes are linked too, as they will be in prediction.
         wrong = logits.detach().masked_fill(is_gold, IMPOSSIBLE)
-        floor = self._mention_threshold(documents[0].scheme) - 1
+        floor = self.mention_threshold(documents[0].scheme) - 1
         top = wrong.topk(min(len(wrong), len(entity_of) // 4))
         for start, end in spans[top.indices[top.values > floor]].tolist():
             entity_of[start, end] = _Gold(-1)
@@ -188,7 +188,7 @@ class PointerNetwork(nn.Module):
             placed = zip(documents, offsets, strict=False)
             found = [mention.shifted(offset) for d, offset in placed for mention in d.mentions]
         else:
-            found = self._find(words, facts, self._mention_threshold(scheme))
+            found = self._find(words, facts, self.mention_threshold(scheme))
         linker = Linker([])
         if found:
             mentions = self.mentions(words, facts, facts.form.new_tensor([m[:2] for m in found]))

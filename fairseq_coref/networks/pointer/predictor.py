@@ -6,22 +6,24 @@ from itertools import chain, groupby
 
 import torch
 
-from fairseq_coref.core.batches import in_batches
+from fairseq_coref.core.batches import WORDS_TOGETHER, in_batches
 from fairseq_coref.core.document import Document
 from fairseq_coref.networks.encoder.reader import Reading
 from fairseq_coref.networks.pointer.network import PointerNetwork
 
-_WORDS_TOGETHER = 400
-
 
 class PointerPredictor:
     def __init__(self, network: PointerNetwork, scheme: str | None, given_mentions: bool) -> None:
-        self._network, self.scheme, self.given_mentions = network, scheme, given_mentions
+        self.network, self.scheme, self.given_mentions = network, scheme, given_mentions
         self.confidence_power = network.settings.confidence_power
         network.scheme_index(scheme)  # refuses an unknown one before any work
 
+    def with_scheme(self, document: Document) -> Document:
+        """Under the scheme that it is to be resolved by."""
+        return replace(document, scheme=self.scheme or document.scheme)
+
     def marks_singletons(self, document: Document) -> bool:
-        return self._network.has_singletons(self.scheme or document.scheme)
+        return self.network.has_singletons(self.with_scheme(document).scheme)
 
     @torch.inference_mode()
     def predict(
@@ -29,9 +31,9 @@ class PointerPredictor:
         batch: Sequence[Document],
         on_words: Callable[[int], None] = lambda _: None,
     ) -> list[Document]:
-        network = self._network
+        network = self.network
         resolved = [document.with_entities(()) for document in batch]
-        ruled = [replace(document, scheme=self.scheme or document.scheme) for document in batch]
+        ruled = list(map(self.with_scheme, batch))
         readings = network.encoder.read_many(batch)
         for group in _groups(ruled):
             documents = [ruled[index] for index in group]
@@ -47,7 +49,7 @@ def _groups(documents: Sequence[Document]) -> Iterator[list[int]]:
     """Short texts go through the heads together, since a call costs more than their words do."""
     with_words = (index for index, document in enumerate(documents) if document.words)
     for _, alike in groupby(with_words, lambda index: documents[index].scheme):
-        yield from in_batches(alike, lambda index: len(documents[index].words), _WORDS_TOGETHER)
+        yield from in_batches(alike, lambda index: len(documents[index].words), WORDS_TOGETHER)
 
 
 def _reported(readings: Iterable[Reading], on_words: Callable[[int], None]) -> Iterator[Reading]:

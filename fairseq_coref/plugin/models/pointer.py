@@ -12,7 +12,7 @@ from fairseq.dataclass import FairseqDataclass
 from fairseq.models import register_model
 from torch import Tensor
 
-from fairseq_coref.core.batches import in_batches
+from fairseq_coref.core.batches import WORDS_TOGETHER, in_batches
 from fairseq_coref.core.document import Document, Entity, marks_singletons
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.windows import even_chunks, passages
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     from fairseq_coref.networks.encoder.reader import Reading
     from fairseq_coref.networks.pointer.network import PointerNetwork
 
-_WORDS_TOGETHER = 400
 _SIZES = ("max_mention_width", "word_size", "hidden_size", "top_antecedents")
 
 
@@ -161,7 +160,7 @@ class PointerModel(DocumentModel):
                     chunk = _with_mentions_of(group, chunk)
                 by_scheme[chunk.scheme].append((chunk, readings))
         for alike in by_scheme.values():
-            for batch in in_batches(alike, lambda own: len(own[0].words), _WORDS_TOGETHER):
+            for batch in in_batches(alike, lambda own: len(own[0].words), WORDS_TOGETHER):
                 together, read = zip(*batch, strict=True)
                 yield list(together), self.network.encode(together[0], chain(*read))
 

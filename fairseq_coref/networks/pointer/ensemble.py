@@ -1,0 +1,106 @@
+"""Several pointer networks as one: they agree on the mentions, and then on each one's link."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from statistics import fmean
+from typing import TypeVar
+
+import torch
+from torch import Tensor
+
+from fairseq_coref.core.document import Antecedents, Document, Mention
+from fairseq_coref.networks.encoder.inputs import word_facts
+from fairseq_coref.networks.pointer.linker import Linker
+from fairseq_coref.networks.pointer.mention_finder import choose_mentions
+from fairseq_coref.networks.pointer.network import PointerNetwork
+from fairseq_coref.networks.pointer.predictor import PointerPredictor
+
+# How far below its threshold a network can put a span. So only a few spans need to be kept.
+_FLOOR = 6.0
+
+T = TypeVar("T")
+
+
+class Ensemble:
+    """The networks need share nothing but a scheme, since each reads the words itself."""
+
+    def __init__(self, members: Sequence[PointerPredictor]) -> None:
+        self._members = members
+        self.confidence_power = fmean(own.confidence_power for own in members)
+        self.marks_singletons = members[0].marks_singletons
+
+    @torch.inference_mode()
+    def predict(
+        self, batch: Sequence[Document], on_words: Callable[[int], None] = lambda _: None
+    ) -> list[Document]:
+        resolved = []
+        for document in batch:
+            resolved.append(self._predict(document) if document.words else document)
+            on_words(len(document.words))
+        return resolved
+
+    def _predict(self, document: Document) -> Document:
+        ruled = [(own.network, own.with_scheme(document)) for own in self._members]
+        encoded = [(network, own, network.encode(own)) for network, own in ruled]
+        entities: Sequence[Sequence[Mention]] = document.entities
+        if not self._members[0].given_mentions:
+            entities = [_agreed_mentions([_likely_spans(*own) for own in encoded])]
+        linked = [
+            network.predict_together([own.with_entities(entities)], words, given=True)[0]
+            for network, own, words in encoded
+        ]
+        return _agreed_links(document, linked)
+
+
+def _likely_spans(
+    network: PointerNetwork, document: Document, words: Tensor
+) -> tuple[Tensor, Tensor]:
+    """[spans, 2], and how far above the floor the logit of each is."""
+    floor = network.mention_threshold(document.scheme) - _FLOOR
+    blocks = network.finder(words, word_facts([document], words.device).sentence)
+    kept = [(spans[logits > floor], logits[logits > floor] - floor) for spans, logits in blocks]
+    spans, heights = map(torch.cat, zip(*kept, strict=True))
+    return spans, heights
+
+
+def _agreed_mentions(likely: Sequence[tuple[Tensor, Tensor]]) -> list[Mention]:
+    """Those whose mean logit passes the mean threshold."""
+    listed, heights = map(torch.cat, zip(*likely, strict=True))
+    if not len(listed):
+        return []
+    spans, index = listed.unique(dim=0, return_inverse=True)
+    margins = heights.new_zeros(len(spans)).index_add(0, index, heights) / len(likely) - _FLOOR
+    return [Mention(*span) for span in choose_mentions(spans[margins > 0], margins[margins > 0])]
+
+
+def _agreed_links(document: Document, linked: Sequence[Document]) -> Document:
+    """Link anew, by the mean of the probabilities. Types and heads go by vote."""
+    antecedents = tuple(map(_mean, zip(*(own.antecedents for own in linked), strict=True)))
+    versions = zip(*(own.mentions for own in linked), strict=True)
+    linker, entities = Linker([]), defaultdict(list)
+    for alike, earlier in zip(versions, antecedents, strict=True):
+        shares = dict(earlier)
+        linker.link(list(shares), list(shares.values()), max(0, 1 - sum(shares.values())))
+        entities[linker.entity_of[-1]].append(
+            alike[0]._replace(
+                confidence=linker.confidences[-1],
+                kind=_commonest(own.kind for own in alike),
+                head=_commonest(own.head for own in alike),
+            )
+        )
+    return replace(document.with_entities(entities.values()), antecedents=antecedents)
+
+
+def _mean(distributions: Sequence[Antecedents]) -> Antecedents:
+    shares: dict[int, float] = defaultdict(float)
+    for own in distributions:
+        for earlier, share in own:
+            shares[earlier] += share / len(distributions)
+    return tuple(shares.items())
+
+
+def _commonest(votes: Iterable[T | None]) -> T | None:
+    """Of those that were cast. The first network breaks a tie."""
+    counts = Counter(vote for vote in votes if vote is not None)
+    return max(counts, key=counts.__getitem__, default=None)
