@@ -19,11 +19,15 @@ from fairseq_coref.core.overwriting import writing_apart
 from fairseq_coref.data.augment.multiwords import split_multiwords
 from fairseq_coref.data.augment.portions import cut_document, sample_words
 from fairseq_coref.formats import output_format, write_corpus
+from fairseq_coref.formats.tool_files import TOOLS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("source", metavar="IN", type=Path, help=CORPUS_HELP)
     parser.add_argument("out", metavar="OUT", type=Path, help=OUT_HELP)
+    parser.add_argument(
+        "--format", choices=TOOLS, help="write for an annotation tool; OUT is then a new folder"
+    )
     genres = parser.add_mutually_exclusive_group()
     genres.add_argument("--genres", metavar="GENRE", nargs="+", help="keep only their documents")
     genres.add_argument(
@@ -44,9 +48,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    output_format(options.out)
+    output_format(options.out, options.format)
     with writing_apart(options.out, options.source):
-        write_corpus(_converted(options), options.out)
+        write_corpus(_converted(options), options.out, options.format)
 
 
 def _converted(options: Namespace) -> list[Document]:

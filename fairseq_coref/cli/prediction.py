@@ -119,7 +119,7 @@ def run_job(
         record["ensemble"] = " ".join(map(weights_digest, choice.ensemble))
     with (
         _guarding_inputs(options, model, *choice.ensemble),
-        open_output(options.out, record, options.resume) as output,
+        open_output(options.out, record, options.resume, writer.tool_files) as output,
         ProgressDisplay("resolving") as display,
     ):
         shares_terminal = not options.out and sys.stdout.isatty()

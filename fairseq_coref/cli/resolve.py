@@ -3,6 +3,7 @@
 import os
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +12,24 @@ from fairseq_coref.cli.prediction import add_model, job_language, run_job
 from fairseq_coref.cli.texts import add_texts, read_texts
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.formats import format_named_by
+from fairseq_coref.formats.inputs import Inputs
+from fairseq_coref.formats.tool_files import TOOL_OF_EXTENSION, TOOLS, ToolFiles, one_document_only
 from fairseq_coref.networks.model_location import locate_model
 from fairseq_coref.text.language import AUTO, code_or_auto
 
-_FORMATS = ("text", "jsonl", "conll", "conllu", "tags", "resolved", "chunks", "characters", "html")
-_EXTENSIONS = {"txt": "text", "htm": "html", "ndjson": "jsonl"}
+_FORMATS: tuple[str, ...] = (
+    "text",
+    "jsonl",
+    "conll",
+    "conllu",
+    "tags",
+    "resolved",
+    "chunks",
+    "characters",
+    "html",
+)
+_FORMATS += tuple(TOOLS)
+_EXTENSIONS = {"txt": "text", "htm": "html", "ndjson": "jsonl", **TOOL_OF_EXTENSION}
 _SETTINGS = [
     "format",
     "scheme",
@@ -107,6 +121,9 @@ def _check(options: Namespace) -> None:
         "give a text with --text, or files, or - for standard input.": (
             options.text is None and not options.paths
         ),
+        "--format brat needs --out: a new folder, or a file that ends in .ann.": (
+            options.format == "brat" and not options.out
+        ),
         "--resume needs --out.": options.resume and not options.out,
         "--key needs --format html. `fairseq-coref score` gives the figures.": (
             options.key and options.format != "html"
@@ -135,13 +152,27 @@ def _check(options: Namespace) -> None:
             raise InputError(message)
 
 
+def _for_tool(options: Namespace, inputs: Inputs) -> tuple[ToolFiles | None, Inputs]:
+    """Where an annotation tool's files go. The inputs are refused now if they cannot go there."""
+    if options.format not in TOOLS:
+        return None, inputs
+    files = ToolFiles(options.format, options.out) if options.out else None
+    if files:
+        files.check()
+    if files and files.is_folder:
+        return files, inputs
+    if len(first := list(islice(inputs, 2))) > 1:
+        raise one_document_only(options.format)
+    return files, iter(first)
+
+
 def run(options: Namespace) -> None:
     from fairseq_coref.resolving.jobs.writers import Writer
 
     options.language = options.language and code_or_auto(options.language)
     options.format = _choose_format(options)
     _check(options)
-    inputs = read_texts(options)
+    tool_files, inputs = _for_tool(options, read_texts(options))
     model = locate_model(options.model)
     options.language = job_language(options, model)
     to_terminal = not options.out and sys.stdout.isatty()
@@ -153,6 +184,7 @@ def run(options: Namespace) -> None:
         many=bool(options.paths),
         with_resolved_text=options.resolved_text,
         rewriting=_rewriting(options),
+        tool_files=tool_files,
         chunk_words=options.chunk_words or Writer.chunk_words,
         key=options.key and {d.key: d for d in reader(options)(options.key)},
     )

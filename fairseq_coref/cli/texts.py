@@ -58,7 +58,11 @@ def add_language(parser: ArgumentParser) -> None:
 
 def input_reader(options: Namespace, in_pieces: bool = False) -> InputReader:
     form = options.text_field, options.markup, options.guess_speakers
-    return InputReader(options.encoding, options.lenient, in_pieces, *form)
+    corpora = {
+        "language": options.language or "en",
+        "needs_mentions": vars(options).get("given_mentions", False),
+    }
+    return InputReader(options.encoding, options.lenient, in_pieces, *form, **corpora)
 
 
 def read_texts(options: Namespace, in_pieces: bool = False) -> Inputs:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 ROOT = -1
@@ -46,6 +46,12 @@ class Mention(NamedTuple):
     def positions(self) -> Sequence[int]:
         covered = range(self.start, self.end + 1)
         return sorted(set(covered) - set(self.gaps)) if self.gaps else covered
+
+    @property
+    def runs(self) -> list["Mention"]:
+        """Its unbroken parts."""
+        runs = groupby(enumerate(self.positions), key=lambda pair: pair[1] - pair[0])
+        return [Mention.covering([position for _, position in run]) for _, run in runs]
 
     @classmethod
     def covering(cls, positions: Sequence[int], head: int | None = None) -> "Mention":

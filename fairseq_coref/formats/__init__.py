@@ -9,10 +9,10 @@ from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.files import check_writable, write_lines
 from fairseq_coref.core.omissions import Omissions
-from fairseq_coref.core.walking import files_under
 from fairseq_coref.formats import conll, conllu, jsonlines, two_columns
-from fairseq_coref.formats.readers import format_named_by, read_file
+from fairseq_coref.formats.readers import documents_under, format_named_by, read_file
 from fairseq_coref.formats.text_file import Reading
+from fairseq_coref.formats.tool_files import TOOL_OF_EXTENSION, ToolFiles, one_document_only
 from fairseq_coref.text.language import code_or_auto
 
 FORMATS = {"conll": conll, "conllu": conllu, "jsonl": jsonlines, "tags": two_columns}
@@ -30,7 +30,7 @@ def read_corpus(
     """The documents of a file, or of every file under a folder but the command's own `out`."""
     reading = Reading(encoding, lenient, corpus_only=True, language=code_or_auto(language))
     documents: list[Document] = []
-    for file in files_under([path], NOTES, out):
+    for file in documents_under([path], NOTES, out):
         for item in read_file(file, reading):
             if isinstance(item, InputError):
                 raise item
@@ -52,18 +52,30 @@ def check_distinct(documents: Iterable[Document]) -> None:
         seen[document.key] = document
 
 
-def output_format(path: Path) -> str:
-    """The corpus format that a file's extension asks for. Call it before any long work."""
+def output_format(path: Path, tool: str | None = None) -> str:
+    """That of `tool`, or else of the file's extension. Call it before any long work."""
     name = format_named_by(path)
+    if tool := tool or TOOL_OF_EXTENSION.get(name):
+        ToolFiles(tool, path).check()
+        return tool
     if name not in FORMATS:
-        raise InputError(f"{path}: the name must end in .conll, .conllu, .jsonl or .tags.")
+        raise InputError(
+            f"{path}: the name must end in .conll, .conllu, .jsonl or .tags or, for one document, "
+            "in .ann or .tsv."
+        )
     check_writable(path)
     return name
 
 
-def write_corpus(documents: Sequence[Document], path: Path) -> None:
-    name = output_format(path)
+def write_corpus(documents: Sequence[Document], path: Path, tool: str | None = None) -> None:
+    name = output_format(path, tool)
     check_distinct(documents)
     omissions = Omissions()
-    write_lines(path, FORMATS[name].write(documents, omissions))
+    if name in FORMATS:
+        write_lines(path, FORMATS[name].write(documents, omissions))
+    else:
+        files = ToolFiles(name, path)
+        if len(documents) > 1 and not files.is_folder:
+            raise one_document_only(name)
+        files.write(files.of(document, omissions) for document in documents)
     omissions.warn(f"{path}: this format")

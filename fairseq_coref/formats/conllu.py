@@ -124,6 +124,12 @@ def dependencies_of(document: Document, position: int) -> set[tuple[str, str]]:
     return set(re.findall(r"([\d.]+):([^|]+)", given))
 
 
+def sentence_texts(document: Document) -> list[str]:
+    """Its `# text` comments."""
+    lines = document.source.lines if document.source and document.format == "conllu" else ()
+    return [value for key, value in map(_comment, lines) if key == "text"]
+
+
 def write(
     documents: Sequence[Document], omissions: Omissions, entities_before: int = 0
 ) -> Iterator[str]:

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -134,13 +133,8 @@ def write_entities(document: Document, first_number: int) -> list[str]:
             fields = f"-{kind}-{'' if head is None else mention.positions.index(head) + 1}".rstrip(
                 "-"
             )
-            runs = _unbroken_runs(mention)
+            runs = mention.runs
             for part, run in enumerate(runs, 1):
                 label = f"e{number}" + (f"[{part}/{len(runs)}]" if len(runs) > 1 else "")
                 spans.append((run, label + fields, label))
     return ["".join(map(str, on_word)) for on_word in place_brackets(spans, len(document.words))]
-
-
-def _unbroken_runs(mention: Mention) -> list[Mention]:
-    runs = groupby(enumerate(mention.positions), key=lambda pair: pair[1] - pair[0])
-    return [Mention.covering([position for _, position in run]) for _, run in runs]

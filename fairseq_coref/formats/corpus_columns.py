@@ -78,7 +78,11 @@ def _detect_format(path: Path, lines: Iterable[str]) -> str:
             if len(row) > 1 and re.search(r"^[-_]$|^\(|\)$", row[-1]):
                 return "tags" if len(row) == 2 else "conll"
             hint = " jsonlines has one object on each line, in no array." * line.startswith("[")
-            hint = hint or " A text with mentions in brackets starts with '## its-name'."
+            if path.with_suffix(".ann").is_file():
+                hint = " For brat, give the .ann file or the folder."
+            hint = (
+                hint or " A text needs its .ann beside it, or else brackets below a line '## name'."
+            )
             raise InputError(
                 f"{path}:{number}: not CoNLL-2012 columns, CoNLL-U, jsonlines, or tokens with "
                 f"tags.{hint}"

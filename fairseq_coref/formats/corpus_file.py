@@ -1,4 +1,4 @@
-"""What the four readers share: where a fault is, and what to do about broken entities."""
+"""What the readers of corpora share: where a fault is, and what to do about broken entities."""
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence

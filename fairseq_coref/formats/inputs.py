@@ -5,8 +5,8 @@ from pathlib import Path
 
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.files import STANDARD_INPUT
-from fairseq_coref.core.walking import files_under
-from fairseq_coref.formats.readers import read_file
+from fairseq_coref.core.walking import NOT_DOCUMENTS
+from fairseq_coref.formats.readers import documents_under, read_file
 from fairseq_coref.formats.text_file import Input, Inputs, Reading
 
 __all__ = ["Input", "InputReader", "Inputs", "input_files"]
@@ -29,4 +29,4 @@ def input_files(paths: Sequence[Path], out: Path | None) -> list[Path]:
     for path in paths:
         if path != STANDARD_INPUT and not path.exists():
             raise InputError(f"{path}: no such file or folder. For a text itself, use --text.")
-    return files_under(paths, out=out)
+    return documents_under(paths, NOT_DOCUMENTS, out)

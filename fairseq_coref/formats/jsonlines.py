@@ -7,13 +7,15 @@ from typing import Any
 
 from fairseq_coref.core.document import Document, Mention, Word, count_mentions, kind_of
 from fairseq_coref.core.omissions import Omissions
-from fairseq_coref.core.placing import placed
+from fairseq_coref.formats import character_rows
+from fairseq_coref.formats.character_rows import are_clusters, is_table, types_of
 from fairseq_coref.formats.corpus_file import NO_SPEAKER, CorpusFile, split_key
 
 # What `resolve` adds to a row, and what would be stale beside other clusters.
 _ABOUT_CLUSTERS = (
     "char_clusters names types aliases quotations confidences resolved_text replacements".split()
 )
+_ABOUT_WORDS = ("sentences", "speakers")
 
 
 def parse_row(file: CorpusFile, index: int) -> dict[str, Any]:
@@ -29,24 +31,24 @@ def parse_row(file: CorpusFile, index: int) -> dict[str, Any]:
     return row
 
 
-def _is_table(value: Any, *kinds: type) -> bool:
-    return isinstance(value, list) and all(
-        isinstance(row, list) and all(type(item) in kinds for item in row) for row in value
-    )
-
-
-def _is_span(numbers: list[float]) -> bool:
-    """Data frames write whole numbers as 3.0."""
-    return len(numbers) == 2 and all(number % 1 == 0 for number in numbers)
-
-
 def has_tokens(row: dict[str, Any]) -> bool:
-    return _is_table(row.get("sentences"), str)
+    return is_table(row.get("sentences"), str)
 
 
-def read_row(file: CorpusFile, index: int, row: dict[str, Any]) -> Document:
-    if not has_tokens(row):
-        raise file.error(index, "expected 'sentences', as lists of strings.")
+def is_marked_by_characters(row: dict[str, Any]) -> bool:
+    has_clusters = has_tokens(row) and row["sentences"] and row.get("clusters") is not None
+    return isinstance(row.get("text"), str) and "char_clusters" in row and not has_clusters
+
+
+def read_by_characters(
+    file: CorpusFile, index: int, row: dict[str, Any], language: str
+) -> Document:
+    named = {"doc_key": row.get("id")} | row
+    tokens = named if has_tokens(row) else named | {"sentences": [], "speakers": None}
+    return character_rows.with_mentions(file, index, row, _words(file, index, tokens), language)
+
+
+def _words(file: CorpusFile, index: int, row: dict[str, Any]) -> Document:
     key, part, genre = row.get("doc_key"), row.get("part"), row.get("genre")
     name, part = split_key("" if key is None else str(key), part if type(part) is int else 0)
     sentences = [
@@ -54,15 +56,20 @@ def read_row(file: CorpusFile, index: int, row: dict[str, Any]) -> Document:
         for texts, speakers in zip(row["sentences"], _speakers(file, index, row), strict=True)
     ]
     document = file.document(name, range(index, index + 1), sentences, part)
-    document = replace(document, genre=genre if isinstance(genre, str) else None)
+    return replace(document, genre=genre if isinstance(genre, str) else None)
 
+
+def read_row(file: CorpusFile, index: int, row: dict[str, Any]) -> Document:
+    if not has_tokens(row):
+        raise file.error(
+            index, "expected 'sentences', as lists of strings, or else 'text' and 'char_clusters'."
+        )
+    document = _words(file, index, row)
     clusters = [] if row.get("clusters") is None else row["clusters"]
-    if not isinstance(clusters, list) or not all(
-        _is_table(cluster, int, float) and all(map(_is_span, cluster)) for cluster in clusters
-    ):
+    if not are_clusters(clusters):
         raise file.error(index, "'clusters' must be lists of [first word, last word] pairs.")
     entities: list[list[Mention]] = []
-    for cluster, kind in zip(clusters, _types(row, len(clusters)), strict=True):
+    for cluster, kind in zip(clusters, types_of(row, len(clusters)), strict=True):
         entities.append([])
         for start, end in (map(int, span) for span in cluster):
             if 0 <= start <= end < len(document.words):
@@ -73,35 +80,22 @@ def read_row(file: CorpusFile, index: int, row: dict[str, Any]) -> Document:
                     f"[{start}, {end}] is no span of the document's {len(document.words)} words "
                     "(offsets count from 0, and the last is inclusive)",
                 )
-    if not _agrees(row, document, entities):
-        file.warn(index, "'char_clusters' differs from 'clusters', which is the one that is read.")
-    return file.annotate(document, entities, count_mentions(entities) < count_mentions(clusters))
-
-
-def _agrees(row: dict[str, Any], document: Document, entities: list[list[Mention]]) -> bool:
-    """False for a row of `resolve` in which one of the two lists was edited, and not the other."""
-    text, given = row.get("text"), row.get("char_clusters")
-    if not isinstance(text, str) or not isinstance(given, list):
-        return True
-    if list(map(len, entities)) != [len(own) if isinstance(own, list) else 0 for own in given]:
-        return False
-    document = placed(document, text)  # which fails in markup, where the sizes must do
-    return document.text != text or given == [
-        [[*document.characters(m)] for m in e] for e in entities
-    ]
-
-
-def _types(row: dict[str, Any], clusters: int) -> list[str | None]:
-    """A field of that name that does not run parallel to `clusters` is the user's own."""
-    types = row.get("types")
-    is_parallel = _is_table([types], str, type(None)) and len(row["types"]) == clusters
-    return row["types"] if is_parallel else [None] * clusters
+    document = file.annotate(
+        document, entities, count_mentions(entities) < count_mentions(clusters)
+    )
+    if row.get("clusters") is not None and not character_rows.agrees(row, document):
+        file.warn(
+            index,
+            "'char_clusters' differs from 'clusters', which is the one that is read. To have "
+            "'char_clusters' read, remove 'clusters'.",
+        )
+    return document
 
 
 def _speakers(file: CorpusFile, index: int, row: dict[str, Any]) -> list[list[str | None]]:
     lengths = [len(sentence) for sentence in row["sentences"]]
     speakers = row.get("speakers") or [[None] * length for length in lengths]
-    if not _is_table(speakers, str, int, type(None)) or list(map(len, speakers)) != lengths:
+    if not is_table(speakers, str, int, type(None)) or list(map(len, speakers)) != lengths:
         raise file.error(index, "'speakers' must have the shape of 'sentences': one for each word.")
     return [
         [None if speaker is None or speaker in NO_SPEAKER else str(speaker) for speaker in names]
@@ -115,13 +109,25 @@ def write(documents: Sequence[Document], omissions: Omissions) -> Iterator[str]:
 
 
 def to_row(document: Document) -> dict[str, Any]:
-    if document.source and document.format == "jsonl":
-        row = {"doc_key": document.key} | json.loads(document.source.lines[0])
-        if not document.source.holds_entities:
-            row = {key: value for key, value in row.items() if key not in _ABOUT_CLUSTERS}
-    else:
-        row = _new_row(document)
-    row["clusters"] = [[[m.start, m.end] for m in entity] for entity in document.entities]
+    clusters = [[[m.start, m.end] for m in entity] for entity in document.entities]
+    row, source = _new_row(document), document.source
+    by_characters = character_rows.of_document(document) if source and document.text else None
+    if source and document.format == "jsonl":
+        saved = json.loads(source.lines[0])
+        is_same = (
+            saved.get("char_clusters") == by_characters
+            if document.text
+            else (saved.get("clusters") or []) == clusters
+        )
+        if not (source.holds_entities and is_same):
+            saved = {key: value for key, value in saved.items() if key not in _ABOUT_CLUSTERS}
+        if has_tokens(saved) and list(filter(None, saved["sentences"])) == row["sentences"]:
+            row = {"doc_key": document.key} | saved
+        else:  # its words were cut from its text
+            row = row | {key: value for key, value in saved.items() if key not in _ABOUT_WORDS}
+    row["clusters"] = clusters
+    if by_characters is not None:
+        row |= {"text": document.text, "char_clusters": by_characters}
     types = list(map(kind_of, document.entities))
     return row | {"types": types} if any(types) else row
 

@@ -1,12 +1,24 @@
 """The one table of readers. The first that knows a file, by extension or content, reads it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from fairseq_coref.formats import brackets, corpus_columns, mail, raw_text, rows, subtitles, tables
+from fairseq_coref.core.overwriting import check_apart
+from fairseq_coref.core.walking import files_under
+from fairseq_coref.formats import (
+    brackets,
+    brat,
+    corpus_columns,
+    mail,
+    raw_text,
+    rows,
+    subtitles,
+    tables,
+    webanno,
+)
 from fairseq_coref.formats.text_file import Inputs, Reading, TextFile, open_text
 
 _HTML = re.compile(r"(<\?xml[^>]*>\s*)?<(!doctype html|html)\b", re.IGNORECASE)
@@ -42,6 +54,8 @@ def _is_bare_corpus(file: TextFile) -> bool:
 
 
 READERS = (
+    Reader(brat.read_brat, "", lambda file: brat.is_annotation(file.path), of_corpora=True),
+    Reader(webanno.read_webanno, "", _starts(webanno.START), of_corpora=True),
     Reader(corpus_columns.read_columns, "", _starts(corpus_columns.HEADER), of_corpora=True),
     Reader(brackets.read_brackets, "", brackets.is_corpus, of_corpora=True),
     Reader(partial(raw_text.read_text, markup="markdown"), "md markdown"),
@@ -57,12 +71,22 @@ READERS = (
 
 
 def read_file(path: Path, reading: Reading) -> Inputs:
-    """A corpus is known by its content alone, whatever it is called."""
+    """A corpus is known by its content alone, but for brat's .ann, which may be empty."""
     extension = None if reading.corpus_only else format_named_by(path)
     readers = [own for own in READERS if own.of_corpora or not reading.corpus_only]
     with open_text(path, reading) as file:
         reader = next(r for r in readers if extension in r.extensions.split() or r.knows(file))
         yield from reader.read(file)
+
+
+def documents_under(
+    paths: Sequence[Path], skipped: re.Pattern[str], out: Path | None
+) -> list[Path]:
+    """The files to read. Each .ann stands for its text too."""
+    files = files_under(paths, skipped, out)
+    if out:
+        check_apart(out, *(brat.text_beside(file) for file in files if brat.is_annotation(file)))
+    return brat.without_companions(files)
 
 
 def format_named_by(path: Path) -> str:

@@ -58,6 +58,10 @@ def _input(file: CorpusFile, place: str, reading: Reading) -> Input:
     if reading.corpus_only and is_window(row):
         window = read_window(file, 0, row)
         return Input(window.key, window)
+    if (reading.corpus_only or reading.needs_mentions) and jsonlines.is_marked_by_characters(row):
+        language = Input(place, "", row).own_language(reading.language)
+        document = jsonlines.read_by_characters(file, 0, row, language)
+        return Input(document.key, document, row)
     is_tokens = jsonlines.has_tokens(row) and (row["sentences"] or not row.get("text"))
     if reading.corpus_only or (is_tokens and reading.text_field == "text"):
         if not reading.corpus_only:

@@ -1,16 +1,26 @@
 """What the formats that mark mentions by characters share: from characters to words."""
 
+import logging
+import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from fairseq_coref.core.document import Document, Mention, Word
+from fairseq_coref.core.document import Document, Mention, Word, kind_of
 from fairseq_coref.formats.corpus_file import CorpusFile
 from fairseq_coref.text.intake import take_in
 from fairseq_coref.text.raw import splitter_of
+
+logger = logging.getLogger(__name__)
+
+# Neither tool has a fixed name for the relation, so it is known by the names that people give it.
+NOT_IDENTITY = re.compile(r"bridg|split|near|part|set|member|^no[nt]", re.IGNORECASE)
+_IDENTITY = re.compile(
+    r"co[-_]?ref|anaph|cataphor|anteced|ident|equiv|same|alias|refer", re.IGNORECASE
+)
 
 
 class Mark(NamedTuple):
@@ -46,9 +56,7 @@ def cut_at(document: Document, marks: Iterable[Mark]) -> Document:
         [list(_pieces(document.text or "", word, *next(places), edges)) for word in sentence]
         for sentence in document.sentences
     ]
-    firsts = [0]
-    for own in (own for sentence in pieces for own in sentence):
-        firsts.append(firsts[-1] + len(own))
+    firsts = list(accumulate((len(own) for sentence in pieces for own in sentence), initial=0))
     return replace(
         document,
         sentences=tuple(tuple(word for own in sentence for word, _ in own) for sentence in pieces),
@@ -112,3 +120,57 @@ def _touched(document: Document, mark: Mark) -> list[range]:
         if start < end
     )
     return list(filter(None, ranges))
+
+
+def is_coreference(relation: str) -> bool:
+    return bool(_IDENTITY.search(relation) and not NOT_IDENTITY.search(relation))
+
+
+def warn_of_unread(file: CorpusFile, unread: Mapping[str, int]) -> None:
+    if unread:
+        counts = ", ".join(f"{kind} ({count})" for kind, count in list(unread.items())[:10])
+        logger.warning("%s: not read, as they are not coreference: %s.", file.path, counts)
+
+
+def linked(
+    file: CorpusFile, marks: Mapping[str, Mark], links: Iterable[tuple[int, Sequence[str]]]
+) -> list[Mark]:
+    """The marks, in one entity wherever links join their ids. Each link comes with its line."""
+    from scipy.cluster.hierarchy import DisjointSet
+
+    entities = DisjointSet(marks)
+    for line, ids in links:
+        for unknown in (own for own in ids if own not in marks):
+            file.reject_mention(line, f"this link names {unknown[:20]}, which is no mention")
+        for pair in pairwise(own for own in ids if own in marks):
+            entities.merge(*pair)
+    return [mark._replace(entity=entities[own]) for own, mark in marks.items()]
+
+
+def kinds_of(document: Document) -> dict[Mention, str | None]:
+    """An annotator's type for each mention stays. A model's is that of the whole entity."""
+    is_given = document.source is not None and document.source.holds_entities
+    return {
+        mention: mention.kind if is_given else kind
+        for entity, kind in zip(document.entities, map(kind_of, document.entities), strict=True)
+        for mention in entity
+    }
+
+
+class Utf16:
+    """Between offsets in characters and in UTF-16, where an emoji counts as two."""
+
+    def __init__(self, text: str) -> None:
+        self._wide = [own.start() for own in re.finditer("[\U00010000-\U0010ffff]", text)]
+        self._wide_units = [offset + before for before, offset in enumerate(self._wide)]
+
+    def units(self, characters: int) -> int:
+        return characters + bisect_left(self._wide, characters)
+
+    def characters(self, units: int) -> int:
+        return units - bisect_left(self._wide_units, units)
+
+
+def from_utf16(text: str, marks: Iterable[Mark]) -> list[Mark]:
+    at = Utf16(text).characters
+    return [mark._replace(pieces=tuple((at(a), at(b)) for a, b in mark.pieces)) for mark in marks]

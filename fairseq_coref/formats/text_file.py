@@ -78,6 +78,7 @@ class Reading:
     guess_speakers: bool = True
     corpus_only: bool = False
     language: str = "en"  # of a corpus that has no tokens of its own
+    needs_mentions: bool = False  # so a text with `char_clusters` is a corpus document
 
     def written(self, text: str, markup: str | None = None) -> str | Written:
         markup = self.markup or markup

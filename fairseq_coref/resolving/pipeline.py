@@ -134,7 +134,7 @@ class Pipeline:
         if self.singletons is not None:
             return self.singletons
         by_scheme = self.model.given_mentions or self.predictor.marks_singletons(document)
-        return by_scheme and document.text is None
+        return by_scheme and (document.text is None or document.source is not None)
 
 
 def _calibrated(document: Document, power: float) -> Document:

@@ -19,10 +19,12 @@ def pair_documents(
         pairs = list(zip(key, response, strict=True))
     else:
         pairs = _pair_by_name(key, response)
-    if by_characters:
-        omissions = Omissions()
-        pairs = [on_shared_tokens(*pair, omissions) for pair in pairs]
-        omissions.warn("A comparison by characters")
+    omissions = Omissions()
+    pairs = [
+        on_shared_tokens(*pair, omissions) if by_characters or _were_cut_apart(*pair) else pair
+        for pair in pairs
+    ]
+    omissions.warn("A comparison by characters")
     respelled = [place for pair in pairs for place in _compare_words(*pair)]
     if respelled:
         logger.warning(
@@ -33,7 +35,16 @@ def pair_documents(
     return pairs
 
 
+def _were_cut_apart(key: Document, response: Document) -> bool:
+    """Where a corpus marks characters, its words are our own, and no fault if they differ."""
+    marks_characters = any(own.source and own.text is not None for own in (key, response))
+    words = [[w.text for w in own.words if not w.is_empty] for own in (key, response)]
+    return marks_characters and words[0] != words[1]
+
+
 def _are_unnamed(documents: Sequence[Document]) -> bool:
+    if len(documents) == 1 and documents[0].format in ("brat", "webanno"):
+        return True  # its name is only that of its file
     return all(document.source and not document.source.names_document for document in documents)
 
 

@@ -120,7 +120,7 @@ def _spelled(item: Input | InputError) -> str:
     if not isinstance(content, Document):
         spelled = ascii(content)
     elif content.source:
-        return ascii(content.source.lines)
+        return ascii(content.source.lines) + ascii(content.text) * (content.format == "brat")
     else:
         names = "name sentences entities part genre scheme source".split()
         spelled = f"Document({', '.join(f'{n}={getattr(content, n)!a}' for n in names)})"

@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 from fairseq_coref.core import versions
 from fairseq_coref.core.errors import InputError, flag, reported_as_damaged, reported_as_full
 from fairseq_coref.core.files import check_writable, read_json
+from fairseq_coref.formats.tool_files import ToolFiles
 
 logger = logging.getLogger(__name__)
 
@@ -72,12 +73,17 @@ def earlier_settings(path: Path) -> dict[str, Any]:
 
 
 @contextmanager
-def open_output(path: Path | None, settings: dict[str, Any], resume: bool) -> Iterator[Output]:
-    """`settings` are all that must be the same for a run to be resumed."""
+def open_output(
+    path: Path | None, settings: dict[str, Any], resume: bool, tool_files: ToolFiles | None = None
+) -> Iterator[Output]:
+    """`settings` are all that must be the same for a run to be resumed.
+
+    With `tool_files`, each line is one document's files in JSON, and they are unpacked at the end.
+    """
     if path is None:
         yield Output()
         return
-    check_writable(path)
+    check_writable(working_files(path)[0] if tool_files else path)
     partial, journal, lock_file = working_files(path)
     try:
         lock = FileLock(lock_file).acquire(blocking=False)
@@ -95,13 +101,21 @@ def open_output(path: Path | None, settings: dict[str, Any], resume: bool) -> It
                 output = _PartialFile(file, journal, record, path.suffix.lower() == ".gz")
                 yield output
             if output.progress.inputs > output.progress.failures:
-                partial.replace(path)
+                _deliver(partial, path, tool_files)
             journal.unlink(missing_ok=True)
     finally:
         if not (journal.exists() and partial.is_file() and partial.stat().st_size):
             for leftover in journal, partial:  # nothing to resume
                 leftover.unlink(missing_ok=True)
         lock_file.unlink(missing_ok=True)
+
+
+def _deliver(partial: Path, path: Path, tool_files: ToolFiles | None) -> None:
+    if tool_files is None:
+        partial.replace(path)
+        return
+    with partial.open("rb") as lines:
+        tool_files.write(map(json.loads, lines))
 
 
 def _earlier_record(journal: Path, partial: Path, settings: dict[str, Any]) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from fairseq_coref.core.omissions import Omissions
 from fairseq_coref.core.placing import placed
 from fairseq_coref.core.terminal import harmless, printable
 from fairseq_coref.formats import FORMATS, conllu, jsonlines
+from fairseq_coref.formats.tool_files import TOOLS, ToolFiles, files_of
 from fairseq_coref.resolving import results
 from fairseq_coref.resolving.chunks import MAX_WORDS
 from fairseq_coref.resolving.pipeline import Resolved
@@ -36,6 +37,7 @@ class Writer:
     rewriting: dict[str, Any] = field(default_factory=dict)
     chunk_words: int = MAX_WORDS
     key: Mapping[str, Document] | None = None
+    tool_files: ToolFiles | None = None
     omissions: Omissions = field(default_factory=Omissions)
     _names: set[str] = field(default_factory=set)
     replaced_fields: set[str] = field(default_factory=set)
@@ -52,7 +54,7 @@ class Writer:
     @property
     def needs_distinct_names(self) -> bool:
         """A corpus cannot be read back if two of its documents have one name."""
-        return self.format in ("conll", "conllu", "tags")
+        return self.format in ("conll", "conllu", "tags", *TOOLS)
 
     def claim(self, name: str) -> None:
         if self.needs_distinct_names:
@@ -69,6 +71,10 @@ class Writer:
         if self.format in ("jsonl", "chunks"):
             rows = [self.row(resolved)] if self.format == "jsonl" else self.chunk_rows(resolved)
             return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+        if self.tool_files:
+            return json.dumps(self.tool_files.of(resolved.document, self.omissions)) + "\n"
+        if self.format in TOOLS:
+            return "".join(files_of(self.format, resolved.document, self.omissions).values())
         if self.format in FORMATS:
             return "".join(f"{line}\n" for line in self._columns(resolved, entities_before))
         name, gap = resolved.document.key, "" if is_first else "\n"
@@ -112,7 +118,7 @@ class Writer:
             changes = result.replacements(**self.rewriting)
             added["resolved_text"] = apply(result.text, changes, 0, len(result.text))
             added["replacements"] = list(_with_new_offsets(changes))
-        if resolved.document.text is not None:
+        if resolved.document.text is not None and resolved.document.source is None:
             return self._merged({"doc_key": resolved.document.key, **resolved.fields}, added)
         row = jsonlines.to_row(document)
         if row.get("text", result.text) != result.text:
