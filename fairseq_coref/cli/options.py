@@ -9,6 +9,7 @@ from fairseq_coref.core.document import Document
 from fairseq_coref.core.overwriting import check_apart
 from fairseq_coref.data.corpora import Corpus, Reader, read_subsets
 from fairseq_coref.formats import read_corpus
+from fairseq_coref.text.language import AUTO
 
 CORPUS_HELP = "a corpus file, gzipped or not, or a folder of them"
 OUT_HELP = "a file ending in .conll, .conllu, .jsonl or .tags, and optionally .gz"
@@ -60,7 +61,7 @@ def add_reading(parser: ArgumentParser) -> None:
 def add_corpus_reading(parser: ArgumentParser) -> None:
     add_reading(parser)
     parser.add_argument(
-        "--language", default="en", help="of a corpus that has no tokens, as a code (default: en)"
+        "--language", default=AUTO, help="of a corpus that has no tokens, as a code (default: auto)"
     )
 
 
@@ -85,7 +86,7 @@ def add_device(parser: Any) -> None:
 
 
 def reader(options: Namespace) -> Reader:
-    out, language = getattr(options, "out", None), getattr(options, "language", None) or "en"
+    out, language = getattr(options, "out", None), getattr(options, "language", None) or AUTO
 
     def read(path: Path) -> list[Document]:
         if out:

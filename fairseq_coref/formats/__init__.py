@@ -13,7 +13,7 @@ from fairseq_coref.formats import conll, conllu, jsonlines, two_columns
 from fairseq_coref.formats.readers import documents_under, format_named_by, read_file
 from fairseq_coref.formats.text_file import Reading
 from fairseq_coref.formats.tool_files import TOOL_OF_EXTENSION, ToolFiles, one_document_only
-from fairseq_coref.text.language import code_or_auto
+from fairseq_coref.text.language import AUTO, code_or_auto
 
 FORMATS = {"conll": conll, "conllu": conllu, "jsonl": jsonlines, "tags": two_columns}
 NOTES = re.compile(r"(readme|licen[cs]e|copying|changelog)(\.\w+)?|.*\.md|thumbs\.db", re.I)
@@ -24,7 +24,7 @@ def read_corpus(
     *,
     lenient: bool = False,
     encoding: str = "utf-8",
-    language: str = "en",
+    language: str = AUTO,
     out: Path | None = None,
 ) -> list[Document]:
     """The documents of a file, or of every file under a folder but the command's own `out`."""

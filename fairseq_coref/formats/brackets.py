@@ -17,7 +17,7 @@ from fairseq_coref.formats.corpus_file import CorpusFile
 from fairseq_coref.formats.text_file import Input, Inputs, TextFile
 from fairseq_coref.text.intake import take_in
 from fairseq_coref.text.language import language_code
-from fairseq_coref.text.raw import TextSplitter
+from fairseq_coref.text.raw import TextSplitter, splitter_of
 
 _LANGUAGE = re.compile(r"#[ \t]*language[ \t]*[=:][ \t]*(\S+)\s*", re.IGNORECASE)
 _START = re.compile(rf"({_LANGUAGE.pattern})?## ", re.IGNORECASE)
@@ -72,8 +72,11 @@ def read_brackets(file: TextFile) -> Inputs:
     """Words are never cut for a mention, so that a model learns from what raw text gives it."""
     lines = list(bare_lines(file.lines_within(MAX_FILE_BYTES)))
     corpus = CorpusFile(file.path, lines, "brackets", file.reading.lenient)
-    language, widened = _declared_language(corpus) or file.reading.language, []
-    for place, (name, text, spans) in _texts(file.path, lines):
+    texts, widened = list(_texts(file.path, lines)), []
+    # Detected once, as each text alone may be too short to tell.
+    splitter = splitter_of(_declared_language(corpus) or file.reading.language)
+    language = splitter.for_text("\n".join(own.text for _, own in texts)).language
+    for place, (name, text, spans) in texts:
         ends = [end.start() for end in re.finditer("\n", text)]
         marks = [
             standoff.Mark(((a, b),), entity or n, None, place.start + 1 + bisect_left(ends, a))

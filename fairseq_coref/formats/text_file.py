@@ -20,7 +20,7 @@ from fairseq_coref.core.files import (
     too_large,
 )
 from fairseq_coref.text.given import MAX_CHARACTERS, Text, Written, written
-from fairseq_coref.text.language import code_or_auto, is_like_a_code
+from fairseq_coref.text.language import AUTO, code_or_auto, is_like_a_code
 
 MAX_ROW_CHARACTERS = 8 * MAX_CHARACTERS
 _HEAD_CHARACTERS = 4000
@@ -77,7 +77,7 @@ class Reading:
     markup: str | None = None  # "plain" overrides an extension too
     guess_speakers: bool = True
     corpus_only: bool = False
-    language: str = "en"  # of a corpus that has no tokens of its own
+    language: str = AUTO  # of a corpus that has no tokens of its own
     needs_mentions: bool = False  # so a text with `char_clusters` is a corpus document
 
     def written(self, text: str, markup: str | None = None) -> str | Written:

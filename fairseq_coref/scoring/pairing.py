@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.omissions import Omissions
-from fairseq_coref.scoring.retokenizing import on_shared_tokens
+from fairseq_coref.formats.original_text import with_text
+from fairseq_coref.scoring.retokenizing import on_shared_offsets, on_shared_tokens
 
 logger = logging.getLogger(__name__)
 
@@ -21,7 +22,7 @@ def pair_documents(
         pairs = _pair_by_name(key, response)
     omissions = Omissions()
     pairs = [
-        on_shared_tokens(*pair, omissions) if by_characters or _were_cut_apart(*pair) else pair
+        _by_characters(*pair, omissions) if by_characters or _were_cut_apart(*pair) else pair
         for pair in pairs
     ]
     omissions.warn("A comparison by characters")
@@ -35,11 +36,27 @@ def pair_documents(
     return pairs
 
 
+def _by_characters(
+    key: Document, response: Document, omissions: Omissions
+) -> tuple[Document, Document]:
+    if _marks_characters(key) or _marks_characters(response):
+        key, response = (omissions.drop_empty_nodes(own) for own in (key, response))
+        first, second = (with_text(own, Omissions()) for own in (key, response))
+        if first.text == second.text:
+            return on_shared_offsets(first, second)
+    return on_shared_tokens(key, response, omissions)
+
+
+def _marks_characters(document: Document) -> bool:
+    return document.source is not None and document.text is not None
+
+
 def _were_cut_apart(key: Document, response: Document) -> bool:
     """Where a corpus marks characters, its words are our own, and no fault if they differ."""
-    marks_characters = any(own.source and own.text is not None for own in (key, response))
+    if not (_marks_characters(key) or _marks_characters(response)):
+        return False
     words = [[w.text for w in own.words if not w.is_empty] for own in (key, response)]
-    return marks_characters and words[0] != words[1]
+    return words[0] != words[1]
 
 
 def _are_unnamed(documents: Sequence[Document]) -> bool:

@@ -1,6 +1,7 @@
 """Bring two tokenizations of one text to the same tokens, by cutting wherever either cuts."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate, pairwise, zip_longest
 
@@ -45,3 +46,30 @@ def _cut(document: Document, edges: list[int], cuts: list[int], text: str) -> Do
     return recut.with_entities(
         [m for own in entity for m in moved(own)] for entity in document.entities
     )
+
+
+def on_shared_offsets(key: Document, response: Document) -> tuple[Document, Document]:
+    """For two that have one `text`, of which each may have read other parts, as with markup."""
+    text = key.text or ""
+    cuts = sorted({edge for own in (key, response) for place in own.offsets for edge in place})
+    pieces = [(start, end) for start, end in pairwise(cuts) if text[start:end].strip()]
+    starts, words = [start for start, _ in pieces], tuple(Word(text[a:b]) for a, b in pieces)
+
+    def recut(document: Document) -> Document:
+        def moved(mention: Mention) -> Iterator[Mention]:
+            bounds = (
+                [bisect_left(starts, e) for e in document.characters(r)] for r in mention.runs
+            )
+            if positions := [position for own in bounds for position in range(*own)]:
+                head = head_of(mention, document)
+                first = None if head is None else bisect_left(starts, document.offsets[head][0])
+                yield Mention.covering(positions, first)
+
+        firsts = [
+            bisect_left(starts, document.offsets[i][0]) for i in document.sentence_starts[1:-1]
+        ]
+        sentences = tuple(words[a:b] for a, b in pairwise([0, *firsts, len(words)]) if a < b)
+        entities = ([m for own in entity for m in moved(own)] for entity in document.entities)
+        return replace(document, sentences=sentences, offsets=tuple(pieces)).with_entities(entities)
+
+    return recut(key), recut(response)
