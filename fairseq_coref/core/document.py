@@ -81,6 +81,12 @@ class Quotation(NamedTuple):
     speaker: Mention | None = None  # any mention of the speaker's entity
 
 
+class EmptyNode(NamedTuple):
+    position: int
+    governor: int  # the position of an overt word of its sentence
+    relation: str
+
+
 def kind_of(entity: Entity) -> str | None:
     """The type that most of its mentions have."""
     kinds = Counter(mention.kind for mention in entity if mention.kind)
@@ -135,6 +141,7 @@ class Document:
     paragraph_starts: tuple[int, ...] = ()  # positions; known for raw text only
     quotations: tuple[Quotation, ...] = ()
     antecedents: tuple[Antecedents, ...] = ()  # of each mention, as a pointer model saw them
+    empty_nodes: tuple[EmptyNode, ...] = ()  # those whose dependency `source` does not hold
     keeps_singletons: bool = True
     left_out: tuple[Mention, ...] = ()  # the singletons, where they are not kept as entities
     labels: tuple[tuple[Mention, str], ...] = ()  # names from a cast or a turn, by first mention

@@ -4,11 +4,10 @@ import json
 import logging
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import replace
-from itertools import accumulate
 
 from fairseq_coref.core.document import Document, Mention, count_mentions
 from fairseq_coref.core.tags import without_interleaved, without_repeats
+from fairseq_coref.core.zeros import is_zero, without_empty_nodes
 
 logger = logging.getLogger(__name__)
 
@@ -56,21 +55,9 @@ class Omissions:
         if not any(word.is_empty for word in words):
             return document
         self.counts["empty nodes"] += sum(word.is_empty for word in words)
-        document = self.drop(
-            document, "zero mentions", lambda m: all(words[i].is_empty for i in m.positions)
+        overt = without_empty_nodes(
+            self.drop(document, "zero mentions", lambda m: is_zero(m, document))
         )
-        moved = list(accumulate((not word.is_empty for word in words), initial=0))
-
-        def shortened(mention: Mention) -> Mention:
-            kept = [moved[i] for i in mention.positions if not words[i].is_empty]
-            return Mention.covering(kept)._replace(confidence=mention.confidence, kind=mention.kind)
-
-        entities = [map(shortened, entity) for entity in document.entities]
-        sentences = (
-            tuple(word._replace(parent=None) for word in sentence if not word.is_empty)
-            for sentence in document.sentences
-        )
-        overt = replace(document, sentences=tuple(filter(None, sentences))).with_entities(entities)
         distinct, _ = without_repeats(overt.entities)
         return self._keep(overt, "mentions that differ only by an empty node", distinct)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from fairseq_coref.core.document import Document, Mention, Word, in_order
+from fairseq_coref.core.document import Document, EmptyNode, Mention, Word, in_order
 
 
 class Window(NamedTuple):
@@ -51,6 +51,7 @@ def passages(document: Document, ranges: Iterable[range]) -> Iterator[Document]:
             document.part,
             document.genre,
             document.scheme,
+            empty_nodes=tuple(_nodes_within(document, words)),
         )
 
 
@@ -59,6 +60,14 @@ def _sentences_within(document: Document, words: range) -> Iterator[tuple[Word, 
     cuts = [words.start, *document.sentence_starts[first + 1 : last + 1], words.stop]
     for start, stop in pairwise(cuts):
         yield tuple(Word(w.text, w.speaker, w.is_empty) for w in document.words[start:stop])
+
+
+def _nodes_within(document: Document, words: range) -> Iterator[EmptyNode]:
+    nodes = document.empty_nodes
+    inside = slice(bisect_left(nodes, (words.start,)), bisect_left(nodes, (words.stop,)))
+    for position, governor, relation in nodes[inside]:
+        if governor in words:
+            yield EmptyNode(position - words.start, governor - words.start, relation)
 
 
 def even_chunks(document: Document, size: int) -> list[range]:

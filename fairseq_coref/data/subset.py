@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from fairseq_coref.core.tags import encode_mention_tags, encode_tags
 from fairseq_coref.core.windows import Window, passages, sliding_windows, word_range
 from fairseq_coref.data.sequences.aligned_bpe import AlignedBpe
 from fairseq_coref.data.sequences.merge import Repairs, merge_windows
+from fairseq_coref.formats.conllu import empty_nodes_of
 
 
 class Layout(NamedTuple):
@@ -74,6 +75,7 @@ class Subset:
         """Each window as a document of its own, with the mentions that a model can learn."""
         for number, examples in groupby(self.examples, key=lambda example: example.document):
             document = with_heads(Omissions().keep_learnable(self.documents[number]))
+            document = replace(document, empty_nodes=empty_nodes_of(document))
             yield from passages(document, (word_range(document, e.window) for e in examples))
 
     def describe(self, index: int) -> str:

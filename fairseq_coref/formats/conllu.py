@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from fairseq_coref.core.document import ROOT, Document, Word
+from fairseq_coref.core.document import ROOT, Document, EmptyNode, Word
 from fairseq_coref.core.omissions import Omissions
 from fairseq_coref.formats import corefud
 from fairseq_coref.formats.columns import cell, is_blank
@@ -128,6 +128,26 @@ def sentence_texts(document: Document) -> list[str]:
     """Its `# text` comments."""
     lines = document.source.lines if document.source and document.format == "conllu" else ()
     return [value for key, value in map(_comment, lines) if key == "text"]
+
+
+def empty_nodes_of(document: Document) -> tuple[EmptyNode, ...]:
+    """Those that depend on an overt word, each with the first such dependency that it has."""
+    if document.empty_nodes or document.format != "conllu":
+        return document.empty_nodes
+    nodes = []
+    for start, sentence in zip(document.sentence_starts, document.sentences, strict=False):
+        if any(word.is_empty for word in sentence):
+            overt = {str(n): i for n, i in enumerate(_overt(sentence, start), 1)}
+            for position in (i for i, word in enumerate(sentence, start) if word.is_empty):
+                known = sorted(
+                    own for own in dependencies_of(document, position) if own[0] in overt
+                )
+                nodes += [EmptyNode(position, overt[word], name) for word, name in known[:1]]
+    return tuple(nodes)
+
+
+def _overt(sentence: Sequence[Word], start: int) -> list[int]:
+    return [position for position, word in enumerate(sentence, start) if not word.is_empty]
 
 
 def write(

@@ -21,12 +21,20 @@ class PointerSettings:
     dropout: float = 0.2
     entity_types: tuple[str, ...] = ()
     learns_heads: bool = False
+    zero_relations: tuple[str, ...] = ()  # of the empty nodes that it proposes, commonest first
+    language_schemes: tuple[tuple[str, str], ...] = ()  # where the default is not the first scheme
     confidence_power: float = 1.0  # a link's probability is raised to this; fitted on a dev set
 
     @classmethod
     def from_stored(cls, stored: dict[str, Any]) -> "PointerSettings":
-        types = tuple(stored.get("entity_types", ()))
-        return replace(cls(**stored), schemes=tuple(stored["schemes"]), entity_types=types)
+        own = cls(**stored)
+        return replace(
+            own,
+            schemes=tuple(stored["schemes"]),
+            entity_types=tuple(own.entity_types),
+            zero_relations=tuple(own.zero_relations),
+            language_schemes=tuple((code, scheme) for code, scheme in own.language_schemes),
+        )
 
 
 @dataclass(frozen=True)

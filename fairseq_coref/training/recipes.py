@@ -28,6 +28,7 @@ _ADAPTER_RATE = 5e-4
 _SMALL_ENCODER_RATE, _SMALL_ENCODER_SIZE = 2e-4, 384
 _SAVE_EVERY = 500
 _MAX_TYPES = 200
+_RAREST_ZERO = 0.002  # share of a corpus's mentions, from which a relation is learned
 
 
 class Plan(NamedTuple):
@@ -77,7 +78,7 @@ def pointer(request: Request, data: PreparedData, passed: Namespace) -> Recipe:
     batch = max(1, min(400 * len(dataset) // sum(dataset.sizes), samples // 50))
     schedule = plan_schedule(dataset, batch, request.epochs, passed)
     model_flags, encoder_rate = _encoder_choice(request)
-    model_flags |= _entity_types(dataset) | _heads(dataset)
+    model_flags |= _entity_types(dataset) | _heads(dataset) | _zeros(dataset)
     rates = _two_rates(encoder_rate, schedule.updates)
     return {"arch": "pointer", **model_flags, **rates, "batch-size": batch}, schedule
 
@@ -98,6 +99,25 @@ def _heads(dataset: PassageDataset) -> dict[str, None]:
     mentions = (m for group in dataset.groups for chunk in group for m in chunk.mentions)
     has_heads = any(m.head is not None and m.start < m.end for m in mentions)
     return {"learn-heads": None} if has_heads else {}
+
+
+def _zeros(dataset: PassageDataset) -> dict[str, str]:
+    """The relations of zero mentions. A stray one, as in GUM's ellipses, turns nothing on."""
+    mentions, zeros = Counter[str | None](), Counter[tuple[str | None, str]]()
+    for chunk in (chunk for group in dataset.groups for chunk in group):
+        spans = {mention[:2] for mention in chunk.mentions}
+        mentions[chunk.scheme] += len(spans)
+        zeros.update(
+            (chunk.scheme, relation)
+            for position, _, relation in chunk.empty_nodes
+            if (position, position) in spans and "," not in relation and relation[0] != "-"
+        )
+    learned = dict.fromkeys(
+        relation
+        for (scheme, relation), count in zeros.most_common()
+        if count >= _RAREST_ZERO * mentions[scheme]
+    )
+    return {"zero-relations": ",".join(learned)} if learned else {}
 
 
 def _chunks(data: PreparedData, passed: Namespace, default_words: int) -> PassageDataset:

@@ -29,6 +29,7 @@ from fairseq_coref.networks.pointer.head_finder import HeadFinder
 from fairseq_coref.networks.pointer.linker import BLOCK, Linker
 from fairseq_coref.networks.pointer.mention_finder import MentionFinder, choose_mentions
 from fairseq_coref.networks.pointer.mentions import MentionEncoder, Mentions, joined_mentions
+from fairseq_coref.networks.pointer.zeros import ZeroProposer, overt_part
 from fairseq_coref.networks.settings import PointerSettings
 
 _COARSE_WEIGHT = 0.3
@@ -57,15 +58,36 @@ class PointerNetwork(nn.Module):
         self.scorer = AntecedentScorer(settings)
         self.types = TypeClassifier(settings) if settings.entity_types else None
         self.heads = HeadFinder(settings) if settings.learns_heads else None
+        self.zeros = ZeroProposer(settings) if settings.zero_relations else None
         self.register_buffer(
             "marks_singletons", torch.ones(len(settings.schemes), dtype=torch.bool)
         )
         use_quick_dropout(self)
 
-    def encode(self, document: Document, readings: Iterable[Reading] | None = None) -> Tensor:
-        """[words, word_size]. `readings` are the encoder's, where they are known already."""
-        scheme = self.scheme_index(document.scheme)
-        return self.encoder(readings or self.encoder.read(document), scheme)
+    def as_read(self, document: Document) -> Document:
+        """What the encoder sees of it."""
+        return overt_part(document) if self.zeros else document
+
+    def read_many(self, documents: Sequence[Document]) -> list[Iterable[Reading]]:
+        return self.encoder.read_many(list(map(self.as_read, documents)))
+
+    def encode(self, document: Document) -> Tensor:
+        """[words, word_size]"""
+        return self.encode_together([document], *self.read_many([document]))
+
+    def encode_together(self, documents: Sequence[Document], readings: Iterable[Reading]) -> Tensor:
+        """The words of documents of one scheme, end to end."""
+        words = self.encoder(readings, self.scheme_index(documents[0].scheme))
+        return self.zeros.fill_in(documents, words) if self.zeros else words
+
+    def _facts(self, documents: Sequence[Document], words: Tensor) -> WordFacts:
+        facts = word_facts(documents, words.device)
+        if not self.zeros:
+            return facts
+        # A proposed node has no form, so linking must not lean on that of a given one.
+        is_empty = words.new_tensor([w.is_empty for d in documents for w in d.words]).bool()
+        form, stem = (own.masked_fill(is_empty, -1) for own in (facts.form, facts.stem))
+        return replace(facts, form=form, stem=stem)
 
     def set_precision(self, full: bool) -> None:
         self.encoder.mixed_precision = not full
@@ -86,7 +108,10 @@ class PointerNetwork(nn.Module):
         vectors = self.encoder.schemes.weight.detach()[rows]
         self.encoder.schemes = nn.Embedding.from_pretrained(vectors, freeze=False)
         self.marks_singletons = self.marks_singletons[rows]
-        self.settings = replace(self.settings, schemes=schemes, confidence_power=1.0)
+        by_language = tuple(own for own in self.settings.language_schemes if own[1] in schemes)
+        self.settings = replace(
+            self.settings, schemes=schemes, language_schemes=by_language, confidence_power=1.0
+        )
 
     def adopt_types(self, types: tuple[str, ...]) -> None:
         """Start anew on these, unless it knows them all."""
@@ -97,6 +122,12 @@ class PointerNetwork(nn.Module):
     def adopt_heads(self) -> None:
         self.settings = replace(self.settings, learns_heads=True)
         self.heads = self.heads or HeadFinder(self.settings)
+
+    def adopt_zeros(self, relations: tuple[str, ...]) -> None:
+        """Start anew on these, unless it knows them all."""
+        if not set(relations) <= set(self.settings.zero_relations):
+            self.settings = replace(self.settings, zero_relations=relations)
+            self.zeros = ZeroProposer(self.settings)
 
     def has_singletons(self, scheme: str | None) -> bool:
         return bool(self.marks_singletons[self.scheme_index(scheme)])
@@ -115,7 +146,7 @@ class PointerNetwork(nn.Module):
         self, documents: Sequence[Document], words: Tensor, given_mentions: bool
     ) -> TrainingLoss:
         """For passages of one scheme, whose `words` are end to end."""
-        facts, entity_of = word_facts(documents, words.device), _gold_spans(documents)
+        facts, entity_of = self._facts(documents, words), _gold_spans(documents)
         if given_mentions:  # a passage with none must still give a gradient
             return TrainingLoss(0 * words.sum(), self._link_loss(words, facts, entity_of))
         blocks = self.finder(words, facts.sentence)
@@ -125,6 +156,8 @@ class PointerNetwork(nn.Module):
         mention_loss = nn.functional.binary_cross_entropy_with_logits(
             logits, is_gold.float(), reduction="sum"
         )
+        if self.zeros:
+            mention_loss = mention_loss + self.zeros.loss(documents, words)
         # The finder's likeliest mistakes are linked too, as they will be in prediction.
         wrong = logits.detach().masked_fill(is_gold, IMPOSSIBLE)
         floor = self.mention_threshold(documents[0].scheme) - 1
@@ -156,7 +189,7 @@ class PointerNetwork(nn.Module):
     def score_across(self, later: Sequence[Document], earlier: Sequence[Document]) -> Tensor:
         """The antecedent score alone, for the one mention of each of two texts."""
         documents = [*later, *earlier]
-        joined = self.encode(documents[0], chain(*self.encoder.read_many(documents)))
+        joined = self.encode_together(documents, chain(*self.read_many(documents)))
         words = joined.split([len(document.words) for document in documents])
         vectors, _, _ = self.mentions.represent(*joined_mentions(documents, words))
         # Masks look alike. What they share would drown the rest, and training would collapse.
@@ -182,7 +215,7 @@ class PointerNetwork(nn.Module):
         self, documents: Sequence[Document], words: Tensor, given: bool
     ) -> list[Document]:
         """Documents of one scheme, whose `words` are end to end, with entities and antecedents."""
-        facts, scheme = word_facts(documents, words.device), documents[0].scheme
+        facts, scheme = self._facts(documents, words), documents[0].scheme
         offsets = list(accumulate((len(d.words) for d in documents), initial=0))
         if given:
             placed = zip(documents, offsets, strict=False)

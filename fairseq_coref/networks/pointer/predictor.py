@@ -13,8 +13,11 @@ from fairseq_coref.networks.pointer.network import PointerNetwork
 
 
 class PointerPredictor:
-    def __init__(self, network: PointerNetwork, scheme: str | None, given_mentions: bool) -> None:
+    def __init__(
+        self, network: PointerNetwork, scheme: str | None, given_mentions: bool, zeros: bool = False
+    ) -> None:
         self.network, self.scheme, self.given_mentions = network, scheme, given_mentions
+        self.zeros = zeros
         self.confidence_power = network.settings.confidence_power
         network.scheme_index(scheme)  # refuses an unknown one before any work
 
@@ -34,11 +37,13 @@ class PointerPredictor:
         network = self.network
         resolved = [document.with_entities(()) for document in batch]
         ruled = list(map(self.with_scheme, batch))
-        readings = network.encoder.read_many(batch)
+        readings = network.read_many(batch)
         for group in _groups(ruled):
             documents = [ruled[index] for index in group]
             joined = chain.from_iterable(readings[index] for index in group)
-            words = network.encode(documents[0], _reported(joined, on_words))
+            words = network.encode_together(documents, _reported(joined, on_words))
+            if self.zeros and network.zeros:
+                documents, words = network.zeros.propose(documents, words)
             found = network.predict_together(documents, words, self.given_mentions)
             for index, document in zip(group, found, strict=True):
                 resolved[index] = replace(document, scheme=batch[index].scheme)

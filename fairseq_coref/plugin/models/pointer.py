@@ -22,6 +22,7 @@ from fairseq_coref.networks.model_folder import has_own_encoder
 from fairseq_coref.networks.settings import DEFAULT_ENCODER, PointerSettings
 from fairseq_coref.plugin.models.document_model import DocumentModel
 from fairseq_coref.plugin.two_rate_adam import mark_as_encoder
+from fairseq_coref.text.language import language_code
 
 if TYPE_CHECKING:
     from fairseq_coref.networks.encoder.reader import Reading
@@ -61,6 +62,12 @@ class PointerConfig(FairseqDataclass):
     )
     entity_types: str = field(default="", metadata={"help": "to learn, with commas between"})
     learn_heads: bool = field(default=False, metadata={"help": "of mentions, where data has them"})
+    zero_relations: str = field(
+        default="", metadata={"help": "of the empty nodes to learn to propose, with commas between"}
+    )
+    language_schemes: str = field(
+        default="", metadata={"help": "the default scheme of some languages, as nl=one,hu=other"}
+    )
     linked_only: str = field(
         default="",
         metadata={"help": "schemes whose singletons teach the finder, and are no output"},
@@ -114,12 +121,16 @@ class PointerModel(DocumentModel):
             network = new_pointer(settings)
         if cfg.learn_heads:
             network.adopt_heads()
+        network.adopt_zeros(tuple(filter(None, cfg.zero_relations.split(","))))
+        if cfg.language_schemes:
+            by_language = _language_schemes(cfg.language_schemes, network.settings.schemes)
+            network.settings = replace(network.settings, language_schemes=by_language)
         return cls(network, cfg, task)
 
     def upgrade_state_dict_named(self, state: dict[str, Tensor], name: str) -> None:
-        """A pretrained checkpoint has no types or heads, and one scheme for all of ours."""
+        """A pretrained checkpoint has no types, heads or zeros, and one scheme for all of ours."""
         for key, tensor in self.state_dict().items():
-            if key.startswith(("network.types.", "network.heads.")):
+            if key.startswith(("network.types.", "network.heads.", "network.zeros.")):
                 state.setdefault(key, tensor)
         for key in "network.marks_singletons", "network.encoder.schemes.weight":
             if len(state.get(key, ())) == 1:
@@ -162,11 +173,11 @@ class PointerModel(DocumentModel):
         for alike in by_scheme.values():
             for batch in in_batches(alike, lambda own: len(own[0].words), WORDS_TOGETHER):
                 together, read = zip(*batch, strict=True)
-                yield list(together), self.network.encode(together[0], chain(*read))
+                yield list(together), self.network.encode_together(together, chain(*read))
 
     def _read(self, chunks: Sequence[Document]) -> list[list["Reading"]]:
         """Very short texts look different to an encoder, and corpora hold none."""
-        read_many = self.network.encoder.read_many
+        read_many, chunks = self.network.encoder.read_many, list(map(self.network.as_read, chunks))
         if not self._short_share or torch.rand(()) >= self._short_share:
             return list(map(list, read_many(chunks)))
         return [list(chain(*read_many([Document("", (s,)) for s in c.sentences]))) for c in chunks]
@@ -187,6 +198,16 @@ class PointerModel(DocumentModel):
         if given or self.network.has_singletons(scheme or own):
             return entities
         return passage.with_entities(entities).without_singletons().entities
+
+
+def _language_schemes(given: str, schemes: Sequence[str]) -> tuple[tuple[str, str], ...]:
+    pairs = [own.partition("=")[::2] for own in given.split(",")]
+    for code, scheme in pairs:
+        if scheme not in schemes:
+            raise InputError(
+                f"--language-schemes: {code!r} needs = and one of: {', '.join(schemes)}."
+            )
+    return tuple((language_code(code), scheme) for code, scheme in pairs)
 
 
 def _with_mentions_of(same_text: Sequence[Document], chunk: Document) -> Document:
