@@ -84,6 +84,7 @@ def model_choice(
         threads=threads,
         language=chosen_language(options, model),
         ensemble=tuple(locate_model(name).absolute() for name in options.ensemble),
+        zeros=getattr(options, "zeros", False),
     )
 
 

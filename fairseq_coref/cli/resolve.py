@@ -41,7 +41,8 @@ _SETTINGS = [
     "min_confidence",
     "key",
 ]
-_SETTINGS_IF_GIVEN = "first_person", "annotate", "chunk_words", "model_alone"  # not in old journals
+# Old journals lack these.
+_SETTINGS_IF_GIVEN = "first_person", "annotate", "chunk_words", "model_alone", "zeros"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -49,6 +50,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--text", help="a text to resolve")
     model = add_model(parser)
     model.add_argument("--given-mentions", action="store_true", help="link a corpus's own mentions")
+    model.add_argument(
+        "--zeros", action="store_true", help="propose and link dropped pronouns, in jsonl or conllu"
+    )
     settling = model.add_mutually_exclusive_group()
     settling.add_argument(
         "--model-alone", action="store_true", help="apply no rules for names and speakers"
@@ -99,7 +103,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def _choose_format(options: Namespace) -> str:
     if options.format or not options.out:
-        return options.format or ("text" if sys.stdout.isatty() else "jsonl")
+        return options.format or ("text" if sys.stdout.isatty() and not options.zeros else "jsonl")
     extension = format_named_by(options.out)
     if _EXTENSIONS.get(extension, extension) not in _FORMATS:
         raise InputError(f"{options.out}: its extension names no format. Give --format.")
@@ -123,6 +127,12 @@ def _check(options: Namespace) -> None:
         ),
         "--format brat needs --out: a new folder, or a file that ends in .ann.": (
             options.format == "brat" and not options.out
+        ),
+        "--zeros needs --format jsonl or conllu, since no other holds them.": (
+            options.zeros and options.format not in ("jsonl", "conllu")
+        ),
+        "--zeros proposes mentions, and --given-mentions only links a corpus's own. Give one.": (
+            options.zeros and options.given_mentions
         ),
         "--resume needs --out.": options.resume and not options.out,
         "--key needs --format html. `fairseq-coref score` gives the figures.": (
@@ -183,6 +193,7 @@ def run(options: Namespace) -> None:
         to_terminal=to_terminal,
         many=bool(options.paths),
         with_resolved_text=options.resolved_text,
+        with_zeros=options.zeros,
         rewriting=_rewriting(options),
         tool_files=tool_files,
         chunk_words=options.chunk_words or Writer.chunk_words,

@@ -90,6 +90,7 @@ def run(options: Namespace) -> None:
 
     from fairseq_coref.scoring.reports.fold_table import fold_rows, seed_tables
     from fairseq_coref.scoring.reports.score_table import F1_COLUMNS, print_scores, print_table
+    from fairseq_coref.training.evaluation import noting_given_zeros
     from fairseq_coref.training.folds import cross_validate
     from fairseq_coref.training.pipeline import train
     from fairseq_coref.training.seeds import seed_folder, train_other_seeds
@@ -97,12 +98,11 @@ def run(options: Namespace) -> None:
     folds = cross_validate(*job) if options.folds else {}
     others = train_other_seeds(*job, options.seeds[1:]) if options.seeds else {}
     scores = train(*job, folds, others)
-    for name, by_scheme in scores.items():
-        for scheme, own in by_scheme.items():
-            note = ", with its mentions given" * options.given_mentions
-            note += ", which chose the checkpoint" * (name == "valid")
-            print(f"\n{name} ({printable(scheme)}){note}:")
-            print_scores(own)
+    for name, scheme, note, own in noting_given_zeros(scores, documents):
+        note += ", with its mentions given" * options.given_mentions
+        note += ", which chose the checkpoint" * (name == "valid")
+        print(f"\n{name} ({printable(scheme)}){note}:")
+        print_scores(own)
     for scheme, by_fold in folds.items():
         print(f"\ncross-validation ({printable(scheme)}):")
         print_table("Fold", F1_COLUMNS, fold_rows(by_fold))

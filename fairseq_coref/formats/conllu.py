@@ -1,6 +1,8 @@
 """CoNLL-U: words, empty nodes, trees and comments. `corefud` handles the entities."""
 
 import re
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -16,6 +18,7 @@ NODE_ID = re.compile(r"\d+(?:[-.]\d+)?")
 
 _ID, _FORM, _HEAD, _DEPS, _MISC = 0, 1, 6, 8, 9
 _NEWDOC = re.compile(r"#\s*newdoc(?:\s+id\s*=(.*)|\s*)$")
+_WORD_ROW = re.compile(r"[\d.]+\t")
 _FIELDS = "global.Entity"
 # Bridging and split antecedents name entities, so they go when the entities are replaced.
 _ENTITY_ATTRIBUTES = ("Entity=", "Bridge=", "SplitAnte=", "Split=")
@@ -118,6 +121,12 @@ def _read_sentence(
 
 def dependencies_of(document: Document, position: int) -> set[tuple[str, str]]:
     """A word's DEPS: the id of each governor in its sentence, with the relation."""
+    if nodes := document.empty_nodes:
+        start = document.sentence_starts[document.sentence_of(position)]
+        own = nodes[bisect_left(nodes, (position,)) : bisect_left(nodes, (position + 1,))]
+        return {
+            (str(len(_overt(document.words[start : n.governor + 1], 0))), n.relation) for n in own
+        }
     if not document.source or document.format != "conllu":
         return set()
     given = _row(document.source.lines[document.words[position].line or 0])[_DEPS]
@@ -159,15 +168,18 @@ def write(
     for original in documents:
         document = omissions.drop_interleaved(original)
         if document.source and document.format == "conllu":
-            lines = list(document.source.lines)
+            lines = list(_with_proposed_nodes(document.source.lines, document))
             if not verbatim and document.source.holds_entities and document.entities:
                 omissions.counts["the other fields and links of renumbered entities"] += len(
                     document.entities
                 )
-            rows = [word.line or 0 for word in document.words]
         else:
             lines = list(_new_lines(document, omissions))
-            rows = [index for index, line in enumerate(lines) if line[:1].isdecimal()]
+        rows = [index for index, line in enumerate(lines) if _WORD_ROW.match(line)]
+        for position, governor, relation in document.empty_nodes:
+            row = _row(lines[rows[position]])
+            row[_DEPS] = f"{_row(lines[rows[governor]])[_ID]}:{relation}"
+            lines[rows[position]] = "\t".join(row)
         if not verbatim:
             values = corefud.write_entities(document, next_entity)
             next_entity += len(document.entities)  # CorefUD's ids are unique in a whole file
@@ -180,6 +192,15 @@ def write(
             lines.pop()
         yield from lines
         yield ""
+
+
+def _with_proposed_nodes(lines: Sequence[str], document: Document) -> Iterator[str]:
+    """Such a node has no line yet, and follows its governor."""
+    following = Counter(document.words[node.governor].line for node in document.empty_nodes)
+    for index, line in enumerate(lines):
+        yield line
+        for number in range(1, following[index] + 1):
+            yield "\t".join([f"{_row(line)[_ID]}.{number}", *"_" * (WIDTH - 1)])
 
 
 def _can_copy(documents: Sequence[Document]) -> bool:

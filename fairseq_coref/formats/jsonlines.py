@@ -13,8 +13,8 @@ from fairseq_coref.formats.corpus_file import NO_SPEAKER, CorpusFile, split_key
 
 # What `resolve` adds to a row, and what would be stale beside other clusters.
 _ABOUT_CLUSTERS = (
-    "char_clusters names types aliases quotations confidences resolved_text replacements".split()
-)
+    "char_clusters names types aliases quotations confidences resolved_text replacements zeros"
+).split()
 _ABOUT_WORDS = ("sentences", "speakers")
 
 

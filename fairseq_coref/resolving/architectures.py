@@ -29,7 +29,7 @@ ARCHITECTURES = {
         Architecture(
             "pointer",
             predictors.pointer,
-            prediction_options=("scheme", "given_mentions", "encoder"),
+            prediction_options=("scheme", "given_mentions", "encoder", "zeros"),
             training_options=("adapter_rank", "frozen_layers", "given_mentions"),
             gives_confidences=True,
         ),

@@ -28,6 +28,7 @@ class ModelChoice:
     threads: int | None = None
     language: str = "en"  # of texts that name none, or "auto"
     ensemble: tuple[Path, ...] = ()  # the models that predict together with `folder`
+    zeros: bool = False  # propose empty nodes
 
 
 class Predictor(Protocol):
@@ -53,12 +54,14 @@ def pointer(model: ModelChoice) -> "PointerPredictor":
     from fairseq_coref.networks.pointer.predictor import PointerPredictor
 
     network = load_for_prediction(model.folder, model.encoder, _device(model), model.full_precision)
-    return PointerPredictor(network, model.scheme, model.given_mentions)
+    return PointerPredictor(network, model.scheme, model.given_mentions, model.zeros)
 
 
 def ensemble(model: ModelChoice) -> Predictor:
     from fairseq_coref.networks.pointer.ensemble import Ensemble
 
+    if model.zeros:
+        raise InputError("an ensemble proposes no zeros. Give --zeros one model.")
     members = []
     for folder in model.folder, *model.ensemble:
         try:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.omissions import Omissions
 from fairseq_coref.formats.inputs import Input
 from fairseq_coref.networks.model_location import (
     DEFAULT_MODEL,
@@ -17,6 +18,7 @@ from fairseq_coref.resolving.characters.cast import GivenCast, cast_of
 from fairseq_coref.resolving.pipeline import Pipeline
 from fairseq_coref.resolving.predictors import ModelChoice
 from fairseq_coref.resolving.results import Document
+from fairseq_coref.resolving.zeros import dropped_words
 from fairseq_coref.text.given import MARKUPS, Text, are_messages, transcript, written
 from fairseq_coref.text.language import code_or_auto
 
@@ -41,12 +43,13 @@ class Resolver:
         device: str | None = None,
         characters: GivenCast | None = None,
         guess_speakers: bool = True,
+        zeros: bool = False,
     ) -> "Resolver":
         """Load a bundled model by name, a model folder, or a model on the Hugging Face hub.
 
         A list of pointer models is an ensemble, whose scores are averaged.
 
-        scheme: whose annotation rules to follow; by default the model's first.
+        scheme: whose annotation rules to follow; by default the model's own for the language.
         singletons: also return the entities that are mentioned only once.
         language: of the text, as a code such as "en" or "eu", or "auto" to detect it in each.
             By default "auto" for multilingual, and else "en".
@@ -55,6 +58,7 @@ class Resolver:
         device: cpu, cuda or cuda:N; by default a GPU, where there is one.
         characters: a cast that the entities obey, as names with their aliases, or a file of them.
         guess_speakers: take the "Ana:" that starts a line, or a mail's "From:", for a speaker.
+        zeros: also find dropped pronouns, as `document.zeros`. The model must have learned them.
         """
         names = model if isinstance(model, list | tuple) else [model]
         if not names:
@@ -68,6 +72,7 @@ class Resolver:
             device=device,
             language=default_language(folder) if language is None else code_or_auto(language),
             ensemble=tuple(others),
+            zeros=bool(zeros),
         )
         pipeline = Pipeline(choice, bool(singletons), characters=cast_of(characters))
         _ = pipeline.predictor  # so that a wrong model shows now
@@ -111,7 +116,10 @@ class Resolver:
     def _resolve(self, inputs: Iterable[Input], language: str | None) -> Iterator[Document]:
         code = self._pipeline.model.language if language is None else code_or_auto(language)
         documents = self._pipeline.documents(replace(own, language=code) for own in inputs)
-        return (Document(document, code) for document in documents)
+        if not self._pipeline.model.zeros:
+            return (Document(document, code) for document in documents)
+        overt = Omissions().drop_empty_nodes
+        return (Document(overt(own), code, tuple(dropped_words(own))) for own in documents)
 
 
 def _checked(markup: str | None) -> str | None:

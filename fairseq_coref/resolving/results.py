@@ -12,6 +12,7 @@ from fairseq_coref.resolving.cutting import cut
 from fairseq_coref.resolving.wording.editing import Replacement, apply
 from fairseq_coref.resolving.wording.naming import Namer
 from fairseq_coref.resolving.wording.rewriting import MIN_CONFIDENCE, Rewriter, Wording
+from fairseq_coref.resolving.zeros import Dropped
 
 
 @dataclass(frozen=True)
@@ -44,12 +45,26 @@ class Quotation:
     speaker: Entity | None
 
 
+@dataclass(frozen=True)
+class Zero:
+    """A dropped word. It is a mention of no width, so `start_char` equals `end_char`."""
+
+    start_char: int
+    end_char: int
+    governor: int | None  # the token that it depends on; None only where a corpus does not say
+    relation: str | None  # as the training corpus names it, such as "nsubj"
+    entity: Entity | None  # None if no overt mention is linked to it
+    chain: int | None  # the same for the zeros of one entity, and None for one in no entity
+    confidence: float | None
+
+
 @dataclass(frozen=True, repr=False)
 class Document:
     """Made by `Resolver`, not by hand."""
 
     _document: core.Document = field(hash=False)
     _language: str  # that the run or call asked for; its row or its text may have said otherwise
+    _dropped: tuple[Dropped, ...] | None = None  # None where zeros were not asked for
 
     @property
     def language(self) -> str:
@@ -88,10 +103,30 @@ class Document:
         return quotations
 
     @cached_property
+    def zeros(self) -> list[Zero]:
+        """In reading order. There are none unless the resolver was loaded with `zeros=True`."""
+        zeros = []
+        for own in self._dropped or ():
+            place = self._document.offsets[own.after - 1][1] if own.after else 0
+            number = self._cluster_of(own.partner)
+            entity = None if number is None else self.entities[number]
+            confidence = None if own.confidence is None else round(own.confidence, 3)
+            zeros.append(
+                Zero(place, place, own.governor, own.relation, entity, own.chain, confidence)
+            )
+        return zeros
+
+    @cached_property
     def _speakers(self) -> list[int | None]:
         """Of each quotation, as an index into `entities`."""
-        numbers = {m.span: n for n, entity in enumerate(self._document.entities) for m in entity}
-        return [q.speaker and numbers.get(q.speaker.span) for q in self._document.quotations]
+        return [self._cluster_of(own.speaker) for own in self._document.quotations]
+
+    @cached_property
+    def _clusters(self) -> dict[tuple[int, int, tuple[int, ...]], int]:
+        return {m.span: n for n, entity in enumerate(self._document.entities) for m in entity}
+
+    def _cluster_of(self, mention: core.Mention | None) -> int | None:
+        return self._clusters.get(mention.span) if mention else None
 
     def _mention(self, mention: core.Mention) -> Mention:
         start, end = self._document.characters(mention)
@@ -180,7 +215,20 @@ class Document:
                 for own, speaker in zip(self.quotations, self._speakers, strict=True)
             ],
             "confidences": [[m.confidence for m in own] for own in mentions],
-        }
+        } | ({} if self._dropped is None else {"zeros": self._zero_rows(self._dropped)})
+
+    def _zero_rows(self, dropped: Iterable[Dropped]) -> list[dict[str, Any]]:
+        return [
+            {
+                "span": [zero.start_char, zero.end_char],
+                "governor": zero.governor,
+                "relation": zero.relation,
+                "cluster": self._cluster_of(own.partner),
+                "chain": zero.chain,
+                "confidence": zero.confidence,
+            }
+            for zero, own in zip(self.zeros, dropped, strict=True)
+        ]
 
     def _repr_html_(self) -> str:
         from fairseq_coref.resolving.views.html import notebook_frame

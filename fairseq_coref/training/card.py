@@ -16,6 +16,7 @@ from fairseq_coref.scoring.reports.fold_table import FoldScores, SeedScores, fol
 from fairseq_coref.scoring.reports.score_table import F1_COLUMNS, f1_cells
 from fairseq_coref.scoring.scores import Scores
 from fairseq_coref.scoring.settings import Settings
+from fairseq_coref.training.evaluation import noting_given_zeros
 
 CURVE = "learning-curve.png"
 
@@ -41,11 +42,10 @@ def card_lines(
     yield f"F1, with `{Settings().signature}`. The valid subset chose the checkpoint.\n"
     if given_mentions:
         yield "The mentions were given, and only linked.\n"
-    rows = (
-        [name, _text(scheme), *f1_cells(own)]
-        for name, by_scheme in scores.items()
-        for scheme, own in by_scheme.items()
-    )
+    noted = list(noting_given_zeros(scores, subsets))
+    if any(note for _, _, note, _ in noted):
+        yield "Given zeros are the corpus's empty nodes. Proposed ones match by dependency.\n"
+    rows = ([name + note, _text(scheme), *f1_cells(own)] for name, scheme, note, own in noted)
     yield from _table(["Subset", "Scheme", *F1_COLUMNS], rows)
     for scheme, own in folds.items():
         yield f"Cross-validation on {_text(scheme)}, with models that did not see their fold:\n"

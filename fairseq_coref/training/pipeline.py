@@ -14,18 +14,15 @@ from fairseq_coref.core.files import whole_folder, write_lines
 from fairseq_coref.data.folder import PreparedData, prepare
 from fairseq_coref.data.sequences.encoding import Encoding
 from fairseq_coref.data.splits import hold_out
-from fairseq_coref.formats.inputs import Input
 from fairseq_coref.networks.devices import choose_device
 from fairseq_coref.networks.model_folder import read_config
 from fairseq_coref.plugin import fairseq_compat
-from fairseq_coref.resolving.pipeline import Pipeline
-from fairseq_coref.resolving.predictors import ModelChoice
-from fairseq_coref.scoring.by_scheme import score_by_scheme
 from fairseq_coref.scoring.reports.fold_table import FoldScores, SeedScores
 from fairseq_coref.scoring.scores import Scores
 from fairseq_coref.text.intake import check_size
 from fairseq_coref.training.card import CURVE, card_lines
 from fairseq_coref.training.checkpoints import export_checkpoint
+from fairseq_coref.training.evaluation import evaluate
 from fairseq_coref.training.monitor import monitored
 from fairseq_coref.training.recipes import TEX2KOR_SENTENCES, Plan, plan_training
 from fairseq_coref.training.request import Request
@@ -58,7 +55,7 @@ def train(
     with open_run(out, identity) as run:
         if is_written(out):
             logger.info("This run has finished already, and its model is in %s.", out)
-            return _evaluate(out, subsets, request)
+            return evaluate(out, subsets, request)
         plan = run.plan
         if plan is None:
             plan = plan_training(request, _prepare(request, subsets, schemes, run), run.checkpoints)
@@ -72,7 +69,7 @@ def train(
 
         with whole_folder(out) as draft:
             _export(run, draft, request.compact)
-            scores = _evaluate(draft, subsets, request)
+            scores = evaluate(draft, subsets, request)
             shutil.copyfile(run.curve, draft / CURVE)
             card = card_lines(
                 read_config(draft),
@@ -137,15 +134,3 @@ def _export(run: RunFolder, folder: Path, compact: bool) -> None:
     if not best.is_file():
         raise InputError(f"{best}: missing. Did a flag after -- turn validation or saving off?")
     export_checkpoint(best, folder, compact, run.data)
-
-
-def _evaluate(folder: Path, subsets: Subsets, request: Request) -> dict[str, dict[str, Scores]]:
-    """Score the folder itself, so that the card reports what `resolve` will give."""
-    pipeline = Pipeline(
-        ModelChoice(folder, given_mentions=request.given_mentions, device=request.device)
-    )
-    return {
-        name: score_by_scheme(own, list(pipeline.documents(Input(d.key, d) for d in own)))
-        for name, own in subsets.items()
-        if name != "train"
-    }

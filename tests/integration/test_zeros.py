@@ -1,16 +1,26 @@
 """Dropped pronouns, in a toy language: "smiled" has no subject, and "cousin" no possessor."""
 
 import random
-from dataclasses import replace
+import re
+from contextlib import redirect_stdout
+from io import StringIO
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from fairseq_coref.core.document import Document, EmptyNode, Word
-from fairseq_coref.core.zeros import without_empty_nodes
-from fairseq_coref.formats import read_corpus
+from fairseq_coref import Resolver
+from fairseq_coref.cli import main
+from fairseq_coref.core.document import Document, Word
+from fairseq_coref.core.placing import placed
+from fairseq_coref.core.zeros import with_empty_nodes, without_empty_nodes
+from fairseq_coref.formats import read_corpus, write_corpus
+from fairseq_coref.formats.conllu import empty_nodes_of
+from fairseq_coref.networks.pointer.folder import load_pointer
 from fairseq_coref.networks.pointer.predictor import PointerPredictor
-from tests.documents import spans
-from tests.integration.test_pointer_network import fit, small_network
+from fairseq_coref.resolving.zeros import dropped_words
+from tests.documents import documents
+from tests.integration.test_pointer_network import small_network
 
 NAMES = "Ana", "Jon", "Mia", "Tom"
 
@@ -23,7 +33,11 @@ def story(number, first, second, filler):
     """The head of "the old baker" is its middle word, which no rule would choose."""
     one, other, baker = (f"d{number}e{own}" for own in (1, 2, 3))
     sentences = [
-        [row(1, first, entity=f"({one}--1)"), row(2, "met"), row(3, second, entity=f"({other}--1)")],
+        [
+            row(1, first, entity=f"({one}--1)"),
+            row(2, "met"),
+            row(3, second, entity=f"({other}--1)"),
+        ],
         *[[row(1, "again")]] * filler,
         [row(1, "smiled"), row(1.1, "_", "1:nsubj", f"({one}--1)"), row(2, ".")],
         [row(1, "the", entity=f"({baker}--2"), row(2, "old"), row(3, "baker", entity=f"{baker})")],
@@ -46,17 +60,116 @@ def write_stories(path, numbers):
 
 
 @pytest.fixture(scope="module")
-def gold(tmp_path_factory):
-    return write_stories(tmp_path_factory.mktemp("zeros") / "gold.conllu", range(3))
+def work(tmp_path_factory, encoder):
+    """A trained model, the stories that it did not see, and those without their annotation."""
+    folder = tmp_path_factory.mktemp("zeros")
+    train = write_stories(folder / "train.conllu", range(24))
+    gold = write_stories(folder / "gold.conllu", range(24, 27))
+    lines = [own for own in gold.read_text().split("\n") if not re.match(r"\d\.1", own)]
+    (folder / "bare.conllu").write_text(re.sub(r"Entity=\(?d.*", "_", "\n".join(lines)))
+    data = "--train", train, "--valid", gold, "--out", folder / "model", "--encoder", encoder
+    sizes = "--", "--word-size", 32, "--hidden-size", 32, "--lr", 5e-3
+    with redirect_stdout(StringIO()) as printed:
+        assert main(list(map(str, ["train", *data, "--epochs", 4, *sizes]))) == 0
+    (folder / "printed.txt").write_text(printed.getvalue())
+    return folder
 
 
-def test_a_network_learns_to_propose_and_link_them(encoder, gold):
-    stories = read_corpus(gold)
-    network = small_network(encoder, zero_relations=("nsubj", "nmod:poss"))
-    predictor = PointerPredictor(fit(network, stories, steps=40), None, False, zeros=True)
-    bare = [without_empty_nodes(own.with_entities(())) for own in stories]
+def test_train_says_whether_zeros_were_given(work):
+    printed, card = ((work / name).read_text() for name in ("printed.txt", "model/README.md"))
+    for how in "given", "proposed":
+        assert f"with its zeros {how}, which chose the checkpoint:" in printed
+        assert re.search(rf"valid, with its zeros {how} .* 100.00 \|\n", card)
+
+
+def test_conllu_gets_its_nodes_links_and_heads_back(cli, work, tmp_path):
+    out = tmp_path / "out.conllu"
+    assert not cli(
+        "resolve", work / "bare.conllu", "--model", work / "model", "--zeros", "--out", out
+    ).err
+
+    def without_ids(path):
+        return re.sub(r"(d\d+)?e\d+", "e", path.read_text())
+
+    assert without_ids(out) == without_ids(work / "gold.conllu")
+    assert cli("score", work / "gold.conllu", out, "--match", "head", "--json").json["conll"] == 100
+
+
+def test_none_is_proposed_unasked_or_beside_given_ones(cli, work, tmp_path):
+    partly = tmp_path / "partly.conllu"
+    partly.write_text(re.sub(r"3\.1.*\n", "", (work / "gold.conllu").read_text()))
+    flags = "--model", work / "model", "--format", "conllu"
+    assert "nsubj" not in cli("resolve", work / "bare.conllu", *flags).out
+    written = cli("resolve", partly, *flags, "--zeros").out
+    assert (written.count("nsubj"), written.count("poss")) == (3, 0)
+
+
+def test_rows_and_python_hold_them_apart_from_the_words(cli, work):
+    flags = "--model", work / "model", "--zeros"
+    given, proposed = (cli("resolve", work / f"{n}.conllu", *flags) for n in ("gold", "bare"))
+    assert given.err == proposed.err == ""
+    row = proposed.rows[0]
+    assert row["text"] == " ".join(row["sentences"][0]) + " smiled . the old baker he liked cousin"
+    assert row["clusters"] == [[[0, 0]], [[2, 2]], [[5, 7], [8, 8]]]
+    facts = [(z["span"], z["governor"], z["relation"], z["cluster"]) for z in row["zeros"]]
+    assert facts == [([18, 18], 3, "nsubj", 0), ([50, 50], 10, "nmod:poss", 1)]
+    assert given.rows[0]["zeros"] == row["zeros"]
+
+    document = Resolver.load(work / "model", zeros=True)(row["sentences"])
+    assert [zero.entity.name for zero in document.zeros] == row["sentences"][0][::2]
+    assert document.to_dict()["zeros"] == row["zeros"]
+    assert "zeros" not in Resolver.load(work / "model")(row["sentences"]).to_dict()
+
+
+def test_raw_text_keeps_its_offsets_and_quotations(cli, work):
+    text = 'Ana met Jon\n\nsmiled .\n\nthe old baker\n\n"he liked cousin"'
+    flags = "--text", text, "--model", work / "model"
+    (plain,), (row,) = cli("resolve", *flags).rows, cli("resolve", *flags, "--zeros").rows
+    assert row["zeros"][0]["span"] == [19, 19]
+    assert (row["sentences"], row["quotations"]) == (plain["sentences"], plain["quotations"])
+    assert [text[start:end] for start, end in row["char_clusters"][0]] == ["Ana"]
+    written = cli("resolve", *flags, "--zeros", "--format", "conllu").out
+    assert "# text = smiled .\n1\tsmiled" in written
+    assert re.search(r"\n1\.1\t_\t.*\t1:nsubj\tEntity=\(e1-", written)
+
+
+def test_a_language_has_its_own_default_scheme(encoder):
+    by_language = {"schemes": ("any", "dutch"), "language_schemes": (("nl", "dutch"),)}
+    network = small_network(encoder, **by_language)
+    texts = [Document("", (), language=code) for code in ("nl", "fr", None)]
+    default, named = (PointerPredictor(network, own, False) for own in (None, "any"))
+    assert [default.with_scheme(text).scheme for text in texts] == ["dutch", None, None]
+    assert named.with_scheme(texts[0]).scheme == "any"
+    network.adopt_schemes(("any", "new"))
+    assert default.with_scheme(texts[0]).scheme is None
+
+
+def test_a_document_of_empty_nodes_alone_is_read(work):
     lone = Document("lone", ((Word("_", is_empty=True),),))
-    *proposed, given, _ = predictor.predict([*bare, stories[0], lone])
-    assert proposed[0].empty_nodes == (EmptyNode(4, 3, "nsubj"), EmptyNode(12, 11, "nmod:poss"))
-    assert list(map(spans, proposed)) == list(map(spans, stories))
-    assert (given.sentences, spans(given)) == (stories[0].sentences, spans(stories[0]))
+    assert len(load_pointer(work / "model").encode(lone)) == 1
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--model", "rules"], "--zeros needs a pointer model"),
+        (["--model", "english-fast"], "has learned no zeros"),
+        (["--ensemble", "english-fast", "english"], "an ensemble proposes no zeros"),
+        (["--format", "html"], "--zeros needs --format jsonl or conllu"),
+        (["--given-mentions"], "Give one"),
+    ],
+)
+def test_zeros_are_refused_where_they_cannot_be_had(cli, flags, message):
+    assert message in cli("resolve", "--text", "Ana left.", "--zeros", *flags, status=1).err
+
+
+@given(documents(), st.data())
+def test_nodes_put_in_come_out_again_and_survive_conllu(tmp_path, document, data):
+    document = placed(document.with_entities(()))
+    governors = st.integers(0, len(document.words) - 1)
+    proposed = sorted(data.draw(st.sets(st.tuples(governors, st.sampled_from(["obj", "a:b"])))))
+    filled = with_empty_nodes(document, proposed)
+    assert without_empty_nodes(filled) == document
+    assert [(own.governor, own.relation) for own in dropped_words(filled)] == proposed
+    write_corpus([filled], tmp_path / "out.conllu")
+    assert empty_nodes_of(*read_corpus(tmp_path / "out.conllu")) == filled.empty_nodes

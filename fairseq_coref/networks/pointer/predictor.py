@@ -8,6 +8,7 @@ import torch
 
 from fairseq_coref.core.batches import WORDS_TOGETHER, in_batches
 from fairseq_coref.core.document import Document
+from fairseq_coref.core.errors import InputError
 from fairseq_coref.networks.encoder.reader import Reading
 from fairseq_coref.networks.pointer.network import PointerNetwork
 
@@ -20,10 +21,16 @@ class PointerPredictor:
         self.zeros = zeros
         self.confidence_power = network.settings.confidence_power
         network.scheme_index(scheme)  # refuses an unknown one before any work
+        if zeros and not network.zeros:
+            raise InputError(
+                "the model has learned no zeros. Use multilingual, or train one on CoNLL-U whose "
+                "empty nodes are mentions."
+            )
 
     def with_scheme(self, document: Document) -> Document:
         """Under the scheme that it is to be resolved by."""
-        return replace(document, scheme=self.scheme or document.scheme)
+        by_language = dict(self.network.settings.language_schemes).get(document.language or "")
+        return replace(document, scheme=self.scheme or document.scheme or by_language)
 
     def marks_singletons(self, document: Document) -> bool:
         return self.network.has_singletons(self.with_scheme(document).scheme)

@@ -20,6 +20,7 @@ from fairseq_coref.resolving.views import cast_table, html
 from fairseq_coref.resolving.views.chains import chains_text
 from fairseq_coref.resolving.views.faults import find_faults
 from fairseq_coref.resolving.wording.editing import Replacement, apply
+from fairseq_coref.resolving.zeros import dropped_words
 from fairseq_coref.text.language import AUTO
 
 logger = logging.getLogger(__name__)
@@ -34,6 +35,7 @@ class Writer:
     to_terminal: bool = False
     many: bool = False  # whether documents need headings
     with_resolved_text: bool = False
+    with_zeros: bool = False
     rewriting: dict[str, Any] = field(default_factory=dict)
     chunk_words: int = MAX_WORDS
     key: Mapping[str, Document] | None = None
@@ -109,8 +111,11 @@ class Writer:
         return results.Document(self._with_text(resolved), self.language)
 
     def row(self, resolved: Resolved) -> dict[str, Any]:
+        dropped = tuple(dropped_words(resolved.document)) if self.with_zeros else None
+        if dropped:
+            resolved = resolved._replace(document=Omissions().drop_empty_nodes(resolved.document))
         document = self._with_text(resolved)
-        result = results.Document(document, self.language)
+        result = results.Document(document, self.language, dropped)
         added = result.to_dict()
         if self.language == AUTO and "language" not in resolved.fields:
             added["language"] = result.language
