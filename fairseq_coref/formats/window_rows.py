@@ -10,6 +10,7 @@ from fairseq_coref.core.document import Document, Word
 from fairseq_coref.core.pieces import gather_tags, joined_words
 from fairseq_coref.core.tags import decode_tags
 from fairseq_coref.formats.corpus_file import CorpusFile
+from fairseq_coref.formats.jsonlines import has_tokens
 
 WINDOW = "window"
 
@@ -17,12 +18,14 @@ _warn_once = cache(logging.getLogger(__name__).warning)
 
 
 def is_window(row: dict[str, Any]) -> bool:
-    return "tokens" in row and "tags" in row and _are(row.get("sentences"), int)
+    return row.keys() >= {"tokens", "tags", "sentences"} and not has_tokens(row)
 
 
 def read_window(file: CorpusFile, index: int, row: dict[str, Any]) -> Document:
     """Its part is the number of its first sentence, from 1."""
-    words, tags = row["tokens"], row["tags"]
+    words, tags, window = row["tokens"], row["tags"], _whole_numbers(row["sentences"])
+    if not window or window[0] < 0:
+        raise file.error(index, "a window's 'sentences' must be [first, stop], counted from 0.")
     if not (_are(words, str) and _are(tags, str) and all(words)):
         raise file.error(index, "'tokens' and 'tags' must be lists of strings, and no token empty.")
     lengths = _lengths(file, index, row, "lengths", len(words)) or [1] * len(words)
@@ -39,9 +42,9 @@ def read_window(file: CorpusFile, index: int, row: dict[str, Any]) -> Document:
         words = joined_words(words, lengths)
     sizes = _lengths(file, index, row, "sentence_lengths", len(words)) or [len(words)]
     sentences = (list(map(Word, words[a:b])) for a, b in pairwise(accumulate(sizes, initial=0)))
-    name, first = str(row.get("doc_key") or ""), max(0, row["sentences"][0])
+    name = str(row.get("doc_key") or "")
     document = replace(file, format=WINDOW).document(
-        name or file.default_name(), range(index, index + 1), sentences, first + 1
+        name or file.default_name(), range(index, index + 1), sentences, window[0] + 1
     )
     file.reject_unmatched(document, unmatched)
     return file.annotate(document, entities, bool(unmatched))
@@ -50,13 +53,19 @@ def read_window(file: CorpusFile, index: int, row: dict[str, Any]) -> Document:
 def _lengths(
     file: CorpusFile, index: int, row: dict[str, Any], field: str, total: int
 ) -> list[int] | None:
-    lengths = row.get(field)
-    if lengths is not None and not (
-        _are(lengths, int) and min(lengths) > 0 and sum(lengths) == total
-    ):
+    if row.get(field) is None:
+        return None
+    lengths = _whole_numbers(row[field])
+    if not lengths or min(lengths) < 1 or sum(lengths) != total:
         raise file.error(index, f"{field!r} must be numbers above 0 that add up to {total}.")
     return lengths
 
 
-def _are(values: Any, kind: type) -> bool:
-    return isinstance(values, list) and bool(values) and all(type(own) is kind for own in values)
+def _whole_numbers(values: Any) -> list[int] | None:
+    """Data frames write them as 3.0."""
+    are_whole = _are(values, int, float) and all(own % 1 == 0 for own in values)
+    return list(map(int, values)) if are_whole else None
+
+
+def _are(values: Any, *kinds: type) -> bool:
+    return isinstance(values, list) and bool(values) and all(type(own) in kinds for own in values)

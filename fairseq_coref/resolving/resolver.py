@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 
 from fairseq_coref.core.errors import InputError
@@ -60,7 +61,7 @@ class Resolver:
         guess_speakers: take the "Ana:" that starts a line, or a mail's "From:", for a speaker.
         zeros: also find dropped pronouns, as `document.zeros`. The model must have learned them.
         """
-        names = model if isinstance(model, list | tuple) else [model]
+        names = [model] if isinstance(model, str | PathLike) else model
         if not names:
             raise InputError("an ensemble needs at least one model.")
         folder, *others = (locate_model(name).absolute() for name in names)

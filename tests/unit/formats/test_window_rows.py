@@ -23,7 +23,7 @@ def read(tmp_path, *rows, **options):
 
 
 def test_pieces_are_joined_by_their_counts(tmp_path):
-    (window,) = read(tmp_path, ROW)
+    (window,) = read(tmp_path, ROW | {"lengths": [2.0, 1.0, 1.0]})
     assert [[word.text for word in own] for own in window.sentences] == [["Ana", "@@"], ["She"]]
     assert spans(window) == [[(0, 0), (2, 2)]]
 
@@ -34,6 +34,7 @@ def test_pieces_are_joined_by_their_counts(tmp_path):
         ({"tags": ["_"]}, "4 tokens, and 1 tags"),
         ({"tags": ["(1", "_", "_", "_"]}, "never closed"),
         ({"tags": ["B-PER", "_", "_", "_"]}, "'B-PER' is no tag"),
+        ({"sentences": [None, 2]}, "a window's 'sentences'"),
         ({"tokens": "Ana"}, "lists of strings"),
         ({"lengths": [4, 0]}, "'lengths' must be"),
         ({"sentence_lengths": [9]}, "add up to 3"),
