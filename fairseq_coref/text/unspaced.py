@@ -12,7 +12,9 @@ UNSPACED = regex.compile(
     regex.V1,
 )
 # The dictionary takes "he does not" and "my" for single words, which would hide their pronouns.
-_PRONOUN = regex.compile("^([我你您他她它][们們]?)(?=[的不是在也就都很还還会會要有说說想])")
+_PRONOUN = regex.compile(
+    "^([我你您他她它][们們]?)(?=[的不是在也就都很还還会會要有说說想去把先再没沒留用讲講])"
+)
 
 
 def words_of(token: Token) -> Iterator[Token]:

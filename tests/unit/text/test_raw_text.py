@@ -135,6 +135,7 @@ def test_a_text_of_too_many_words_is_refused_before_it_is_split(four_words):
     ("language", "text", "expected"),
     [
         ("zh", "我喜欢北京。他不喜欢。", "我 喜欢 北京 。 / 他 不 喜欢 。"),
+        ("zh", "我去北京。", "我 去 北京 。"),
         ("jpn", "彼は東京に住む。「いい」", "彼 は 東京 に 住む 。 / 「 いい 」"),
         ("th", "ฉันกินข้าว", "ฉัน กิน ข้าว"),
         ("ko", "그는 서울에 산다.", "그는 서울에 산다 ."),
