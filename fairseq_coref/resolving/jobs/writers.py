@@ -21,6 +21,7 @@ from fairseq_coref.resolving.views.chains import chains_text
 from fairseq_coref.resolving.views.faults import find_faults
 from fairseq_coref.resolving.wording.editing import Replacement, apply
 from fairseq_coref.resolving.zeros import dropped_words
+from fairseq_coref.text.head_rules import with_guessed_heads
 from fairseq_coref.text.language import AUTO
 
 logger = logging.getLogger(__name__)
@@ -97,7 +98,9 @@ class Writer:
 
     def _columns(self, resolved: Resolved, entities_before: int) -> Iterator[str]:
         if self.format == "conllu":
-            return conllu.write([resolved.document], self.omissions, entities_before)
+            return conllu.write(
+                [with_guessed_heads(resolved.document)], self.omissions, entities_before
+            )
         return FORMATS[self.format].write([resolved.document], self.omissions)
 
     def _with_text(self, resolved: Resolved) -> Document:
