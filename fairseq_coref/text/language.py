@@ -27,7 +27,11 @@ def language_code(given: str) -> str:
 
     if not match or not langcodes.tag_is_valid(match[1]):
         raise InputError(f"{given[:40]!r} is not a language code, such as en or eu.")
-    return match[1] if len(match[1]) == 2 else langcodes.standardize_tag(match[1]).split("-")[0]
+    return (
+        match[1]
+        if len(match[1]) == 2
+        else langcodes.standardize_tag(match[1], macro=True).split("-")[0]
+    )
 
 
 @cache

@@ -14,6 +14,7 @@ _ATTRIBUTION = re.compile(
     r"((Mrs?|Ms|Dr)\. )?([A-Z]\w* ){1,3}"
     r"(said|says|ask|cried|called|exclaim|shout|repl|demand|whisper|[ie]nquir)"
 )
+_ORDINAL = re.compile(r"(\d|\b[IVXLC]+)\. $")
 _CLAUSE_OPENERS = frozenset("and but so then because when i we he she they".split())
 
 
@@ -44,7 +45,7 @@ def _starts(text: str, language: str) -> Iterator[int]:
 
 
 def _goes_on(text: str, start: int, language: str) -> bool:
-    is_ordinal = re.fullmatch(r"\d\. ", text[max(0, start - 3) : start]) and text[start].islower()
+    is_ordinal = _ORDINAL.search(text, max(0, start - 10), start) and text[start].islower()
     return bool(is_ordinal and language != "en") or _is_attribution(text, start)
 
 

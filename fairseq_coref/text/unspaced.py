@@ -1,6 +1,6 @@
 """Words of the scripts that put no spaces between them, by ICU's dictionaries."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import regex
 from icu4py.breakers import WordBreaker
@@ -13,8 +13,9 @@ UNSPACED = regex.compile(
 )
 # The dictionary takes "he does not" and "my" for single words, which would hide their pronouns.
 _PRONOUN = regex.compile(
-    "^([我你您他她它][们們]?)(?=[的不是在也就都很还還会會要有说說想去把先再没沒留用讲講])"
+    "^(?!(?:我[国國军軍方]|他[人乡鄉杀殺日]|[你您]好)$)([我你妳您他她它][们們]?+)(?=.)"
 )
+_KANA = regex.compile(r"[\p{Hira}\p{Kana}]")  # in Japanese, those characters start other words
 
 
 def words_of(token: Token) -> Iterator[Token]:
@@ -22,7 +23,9 @@ def words_of(token: Token) -> Iterator[Token]:
         yield token
         return
     start = token.start_char
-    pieces = (own for word in WordBreaker(token.text, "und") for own in _PRONOUN.split(word))
+    pieces: Iterable[str] = WordBreaker(token.text, "und")
+    if not _KANA.search(token.text):
+        pieces = (own for word in pieces for own in _PRONOUN.split(word))
     for word in filter(None, pieces):
         yield Token(word, start, start + len(word))
         start += len(word)

@@ -142,6 +142,9 @@ def test_a_text_of_too_many_words_is_refused_before_it_is_split(four_words):
         ("nl", "'t Is z'n hond, 'Bo'.", "'t Is z'n hond , ' Bo ' ."),
         ("uk", "Мар'яна спить.", "Мар'яна спить ."),
         ("hu", "Ez 2019. május volt. Jó.", "Ez 2019. május volt . / Jó ."),
+        ("hu", "Ez a XX. század. Jó.", "Ez a XX. század . / Jó ."),
+        ("zh", "她来了。我们把他用的给他人。", "她 来 了 。 / 我们 把 他 用 的 给 他人 。"),
+        ("ja", "他社は我慢", "他社 は 我慢"),
         ("fr", "L'ami d'Ana.", "L' ami d' Ana ."),
     ],
 )
