@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from fairseq_coref.cli.options import CORPUS_HELP, add_corpus_reading, reader, whole_number
-from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.terminal import printable
-from fairseq_coref.scoring.settings import MATCHES, SHARED_TASK, ZEROS, Settings
+from fairseq_coref.scoring.settings import MATCHES, ZEROS, Settings, chosen_settings
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -38,16 +37,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _settings(options: Namespace) -> Settings:
-    if options.crac and (options.match or options.zeros):
-        raise InputError("--crac sets --match and --zeros. Leave them out.")
-    if options.by_characters and (options.crac or options.zeros):
-        raise InputError(
-            "--by-characters leaves zeros out, and so goes without --crac and --zeros."
-        )
-    if options.crac:
-        return SHARED_TASK
-    match, zeros = options.match or "exact", options.zeros or "position"
-    return Settings(match, not options.no_singletons, zeros, options.by_characters)
+    singletons = False if options.no_singletons else None
+    return chosen_settings(
+        options.match, singletons, options.zeros, options.crac, options.by_characters
+    )
 
 
 def run(options: Namespace) -> None:

@@ -84,7 +84,7 @@ def _sentences(file: CorpusFile) -> list[_Sentence]:
 
 def _text(file: CorpusFile, sentences: Sequence[_Sentence]) -> str:
     """A gap between sentences is not recorded, and is filled as INCEpTION fills it."""
-    pieces, length = [], 0
+    pieces, length = list[str](), 0
     for lines, (first, *_) in sentences:
         if first.start < length:
             raise file.error(

@@ -60,11 +60,17 @@ class Zero:
 
 @dataclass(frozen=True, repr=False)
 class Document:
-    """Made by `Resolver`, not by hand."""
+    """Made by `Resolver` or `read_corpus`, not by hand."""
 
     _document: core.Document = field(hash=False)
     _language: str  # that the run or call asked for; its row or its text may have said otherwise
     _dropped: tuple[Dropped, ...] | None = None  # None where zeros were not asked for
+    _whole: core.Document | None = field(default=None, hash=False)  # in its corpus, with its zeros
+
+    @property
+    def name(self) -> str | None:
+        """Its `doc_key` in a corpus. None for a resolved text."""
+        return self._whole.key if self._whole else None
 
     @property
     def language(self) -> str:
