@@ -47,6 +47,13 @@ def with_mentions(
     found = placed(document, text)
     if not document.words or found.text != text:
         found = standoff.in_words(document, text, language, marks)
+    # Nothing else would show offsets that are inclusive, or that count bytes or UTF-16.
+    if inside := [text[slice(*own.pieces[0])] for own in standoff.inside_words(found, marks)]:
+        file.warn(
+            index,
+            f"the mention {inside[0][:40]!r} starts or ends inside a word ({len(inside)} in this "
+            "row), which is cut there. Offsets count characters from 0, and the last is exclusive.",
+        )
     dropped = len(marks) < sum(map(len, clusters))
     return standoff.annotated(file, standoff.cut_at(found, marks), marks, dropped)
 

@@ -294,6 +294,11 @@ def test_such_a_row_is_raw_text_to_resolve_unless_its_mentions_are_given(cli, sa
     assert (entities(item.content), item.fields["url"]) == ([[("left", "person")]], "u")
 
 
+def test_offsets_that_miss_the_words_get_a_warning(save, caplog):
+    read_corpus(save("a.jsonl", json.dumps(ROW | {"char_clusters": [[[0, 2], [10, 12]]]})))
+    assert "a.jsonl:1: the mention 'An' starts or ends inside a word (2 in this row)" in caplog.text
+
+
 def test_a_span_outside_the_text_is_an_error(save):
     with pytest.raises(InputError, match=r"a.jsonl:1: \[10, 30\] is no span of the text's 20"):
         read_corpus(save("a.jsonl", json.dumps(ROW | {"char_clusters": [[[10, 30]]]})))
