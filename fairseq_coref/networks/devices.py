@@ -62,10 +62,10 @@ def has_vnni() -> bool:
 
 
 @contextmanager
-def in_bf16(device: torch.device, wanted: bool) -> Iterator[None]:
-    """Compute in bfloat16, if that is wanted and the hardware has it."""
+def in_bf16(device: torch.device, wanted: bool) -> Iterator[torch.dtype]:
+    """Compute in bfloat16, if that is wanted and the hardware has it. Gives the type in use."""
     if not (wanted and has_bf16(device)):
-        yield
+        yield torch.float32
         return
     # A CPU's fused attention gains nothing from bfloat16. Plain products are twice as fast.
     on_cpu, backend = device.type == "cpu", torch.backends.cuda
@@ -76,6 +76,6 @@ def in_bf16(device: torch.device, wanted: bool) -> Iterator[None]:
             torch.autocast(device.type, torch.bfloat16),
             sdpa_kernel([SDPBackend.MATH] if on_cpu else _GPU_ATTENTION),
         ):
-            yield
+            yield torch.bfloat16
     finally:
         backend.allow_fp16_bf16_reduction_math_sdp(before)

@@ -1,4 +1,4 @@
-"""Spend little on the layers of an encoder that do not learn."""
+"""Spend little on the weights of an encoder that do not learn."""
 
 from collections.abc import Callable, Hashable
 from functools import cached_property, partial
@@ -8,8 +8,9 @@ import torch
 from torch import Tensor
 
 from fairseq_coref.networks.devices import has_int8
+from fairseq_coref.networks.encoder.adapted_layer import AdaptedLayer
 from fairseq_coref.networks.encoder.fast import FastEncoder, is_supported
-from fairseq_coref.networks.encoder.trainable_parts import layers_of
+from fairseq_coref.networks.encoder.trainable_parts import has_adapters, layers_of
 
 _MEMORY_BYTES = 2 * 2**30
 
@@ -17,7 +18,8 @@ _MEMORY_BYTES = 2 * 2**30
 class FrozenMemory:
     """Runs the frozen layers once for each `key`, while memory lasts, rather than every epoch.
 
-    On a CPU it runs them in 8 bits, as prediction will, unless it must be `exact`.
+    On a CPU it runs them in 8 bits, as prediction will, unless it must be `exact`. So it does the
+    weights under the adapters of the other layers.
     """
 
     def __init__(self, transformer: Any, frozen_layers: int, exact: bool) -> None:
@@ -25,7 +27,9 @@ class FrozenMemory:
         self._outputs: dict[Hashable, Tensor] = {}
         self._room = _MEMORY_BYTES
         self._transformer, self._depth, self._exact = transformer, frozen_layers, exact
-        for number, layer in enumerate(layers_of(transformer)[:frozen_layers]):
+        layers = layers_of(transformer)
+        self._adapted = list(layers[frozen_layers:]) if has_adapters(transformer) else []
+        for number, layer in enumerate([*layers[:frozen_layers], *self._adapted]):
             layer.forward = partial(self._run, layer.forward, number)
 
     @cached_property
@@ -41,14 +45,19 @@ class FrozenMemory:
             return []
         with torch.no_grad(), torch.autocast("cpu", enabled=False):
             layers = FastEncoder(config, transformer.state_dict()).layers
-        return [partial(_as_transformers_calls, layer) for layer in layers]
+            heads = config["num_attention_heads"]
+            adapted = [AdaptedLayer(layer, heads) for layer in self._adapted]
+        return [partial(_as_transformers_calls, layer) for layer in [*layers, *adapted]]
 
     def _run(self, forward: Callable[..., Any], number: int, *args: Any, **kwargs: Any) -> Any:
-        if self.key in self._outputs:
+        if number < self._depth and self.key in self._outputs:
             return self._outputs[self.key]
         output = (self._in_8_bits[number] if self._in_8_bits else forward)(*args, **kwargs)
-        is_last = number == self._depth - 1
-        if is_last and self.key and isinstance(output, Tensor) and output.nbytes <= self._room:
+        if number != self._depth - 1 or not isinstance(output, Tensor):
+            return output
+        if self._in_8_bits:
+            output = output.half()  # finer than the next layer's 8 bits, and twice as many fit
+        if self.key and output.nbytes <= self._room:
             self._outputs[self.key] = output
             self._room -= output.nbytes
         return output

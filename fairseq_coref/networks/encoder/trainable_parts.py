@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from fairseq_coref.core.errors import InputError
 
-_ADAPTER_SCALE = 2
+ADAPTER_SCALE = 2
 
 
 def layers_of(transformer: Any) -> nn.ModuleList:
@@ -42,9 +42,13 @@ def choose_trainable(transformer: Any, frozen_layers: int, adapter_rank: int) ->
 
         modules = transformer.named_modules()
         names = [name for name, m in modules if m in upper and isinstance(m, nn.Linear)]
-        alpha = _ADAPTER_SCALE * adapter_rank
+        alpha = ADAPTER_SCALE * adapter_rank
         config = LoraConfig(r=adapter_rank, lora_alpha=alpha, target_modules=names)
         inject_adapter_in_model(config, transformer)
+
+
+def has_adapters(transformer: nn.Module) -> bool:
+    return any(hasattr(module, "lora_A") for module in transformer.modules())
 
 
 def fold_adapters(transformer: nn.Module) -> None:
@@ -60,5 +64,5 @@ def folded_linear(weights: Mapping[str, Tensor], name: str) -> tuple[Tensor, Ten
     weight = weights[f"{base}.weight"].float()
     if f"{name}.lora_A.default.weight" in weights:
         down, up = (weights[f"{name}.lora_{part}.default.weight"].float() for part in "AB")
-        weight = weight.addmm(up, down, alpha=_ADAPTER_SCALE)
+        weight = weight.addmm(up, down, alpha=ADAPTER_SCALE)
     return weight, weights[f"{base}.bias"].float()

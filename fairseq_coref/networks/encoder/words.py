@@ -9,7 +9,7 @@ from fairseq_coref.networks.encoder.frozen_layers import FrozenMemory
 from fairseq_coref.networks.encoder.inputs import CUE_KINDS
 from fairseq_coref.networks.encoder.pretrained import Pretrained
 from fairseq_coref.networks.encoder.reader import EncoderReader, Reading, zero_embedding
-from fairseq_coref.networks.encoder.trainable_parts import choose_trainable
+from fairseq_coref.networks.encoder.trainable_parts import choose_trainable, has_adapters
 from fairseq_coref.networks.layers.bilstm import run_bilstm
 from fairseq_coref.networks.settings import PointerSettings
 
@@ -31,7 +31,7 @@ class WordEncoder(EncoderReader):
 
     def remember_frozen_layers(self) -> None:
         """For training, which reads the same texts again and again."""
-        if self._frozen_layers and not self._memory:
+        if not self._memory and (self._frozen_layers or has_adapters(self.transformer)):
             exact = not self.mixed_precision
             self._memory = FrozenMemory(self.transformer, self._frozen_layers, exact)
 

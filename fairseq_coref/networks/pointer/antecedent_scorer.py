@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from fairseq_coref.networks.devices import rows_at_once
+from fairseq_coref.networks.devices import in_bf16, rows_at_once
 from fairseq_coref.networks.layers.pair_network import PairNetwork
 from fairseq_coref.networks.pointer.mentions import Mentions
 from fairseq_coref.networks.pointer.pair_features import CATEGORIES, MEASURES, PairFeatures
@@ -32,7 +32,7 @@ class AntecedentScorer(PairNetwork):
         size, hidden = settings.word_size, settings.hidden_size
         rest = nn.GELU(), nn.Linear(hidden, hidden // 2), nn.GELU(), nn.Linear(hidden // 2, 1)
         super().__init__(hidden, CATEGORIES + MEASURES, hidden, nn.Sequential(*rest))
-        self.top = settings.top_antecedents
+        self.top, self.mixed_precision = settings.top_antecedents, True
         self.features = PairFeatures()
         self.dropout = nn.Dropout(settings.dropout)
         self.as_later = nn.Linear(size, 3 * hidden)
@@ -64,10 +64,12 @@ class AntecedentScorer(PairNetwork):
         at_once = rows_at_once(best, best.shape[1])
         blocks = (part.split(at_once) for part in (own_term, own_factor, best, features))
         fine = []
-        for term, factor, chosen, known in zip(*blocks, strict=True):
-            other_term, other_factor = nn.functional.embedding(chosen, other).chunk(2, -1)
-            terms, product = term[:, None] + other_term, factor[:, None] * other_factor
-            fine.append(self.score_pairs(terms, product, known))
+        with in_bf16(best.device, self.training and self.mixed_precision) as precision:
+            other_terms, other_factors = other.to(precision).chunk(2, -1)
+            for term, factor, chosen, known in zip(*blocks, strict=True):
+                terms = term[:, None].to(precision) + _rows(other_terms, chosen)
+                product = factor[:, None].to(precision) * _rows(other_factors, chosen)
+                fine.append(self.score_pairs(terms, product, known))
         return AntecedentScores(coarse, best, kept + torch.cat(fine))
 
     def score_across(self, later: Tensor, earlier: Tensor) -> Tensor:
@@ -76,6 +78,10 @@ class AntecedentScorer(PairNetwork):
         key, other_term, other_factor = self.as_earlier(self.dropout(earlier)).chunk(3, -1)
         coarse = (query * key).sum(-1) / query.shape[-1] ** 0.5
         return coarse + self.score_pairs(own_term + other_term, own_factor * other_factor, None)
+
+
+def _rows(table: Tensor, chosen: Tensor) -> Tensor:
+    return nn.functional.embedding(chosen, table.contiguous())
 
 
 def marginal_loss(logits: Tensor, is_correct: Tensor) -> Tensor:

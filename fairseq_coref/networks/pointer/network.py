@@ -90,7 +90,7 @@ class PointerNetwork(nn.Module):
         return replace(facts, form=form, stem=stem)
 
     def set_precision(self, full: bool) -> None:
-        self.encoder.mixed_precision = not full
+        self.encoder.mixed_precision = self.scorer.mixed_precision = not full
 
     def scheme_index(self, scheme: str | None) -> int:
         schemes = self.settings.schemes
