@@ -4,6 +4,7 @@
 set -euo pipefail
 corpora=$(realpath "${1:?the folder of corpora}") out=${2:?a folder to work in} start=${3:-}
 here=$(realpath "$(dirname "$0")")
+source "$here/../quick-training.sh"
 
 # Relative paths, since the model's card records the command.
 mkdir -p "$out" && cd "$out" && ln -sfn "$corpora" corpora

@@ -10,13 +10,14 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from fairseq_coref.data.augment.occupations import OccupationSwapper
 from fairseq_coref.data.augment.swapping import Swapper
 from fairseq_coref.formats import write_corpus
 from fairseq_coref.formats.brackets import read_bracketed
 from fairseq_coref.text.raw import TextSplitter
 
 WRITTEN = Path(__file__).parents[2] / "corpus/english"
-SWAPS = (True, False, True)  # whether each copy also exchanges genders
+ROLE_COPIES = 4  # with other occupations, and every other one with the other gender
 GUM_TYPES = {"PER": "person", "ORG": "organization", "VEH": "object"}
 GUM_TYPES |= dict.fromkeys(("FAC", "GPE", "LOC"), "place")
 
@@ -30,10 +31,14 @@ def written(part: str) -> list:
 def write_written(out: Path) -> None:
     splitter, texts, draw = TextSplitter(), written("train"), random.Random(1)
     swapper, copies = Swapper(texts), {text.text: text for text in texts}
-    for number, genders in enumerate(SWAPS, 1):
-        for text in texts:
-            copy = swapper.swapped(text, genders, draw)
-            copies.setdefault(copy.text, copy._replace(name=f"{text.name}/{number}"))
+    roles = list(read_bracketed(WRITTEN / "train/roles.txt"))
+    occupations = OccupationSwapper(roles)
+    swapped = [swapper.swapped(text, True, draw) for text in texts]
+    for number in range(ROLE_COPIES):
+        others = (occupations.swapped(text, draw) for text in roles)
+        swapped += (swapper.swapped(text, number % 2 == 1, draw) for text in others)
+    for number, copy in enumerate(swapped):
+        copies.setdefault(copy.text, copy._replace(name=f"{copy.name}/{number}"))
     write_corpus([t.to_document(splitter) for t in copies.values()], out / "written-train.jsonl")
     dev = [text.to_document(splitter).without_singletons() for text in written("dev")]
     write_corpus(dev, out / "written-dev.jsonl")

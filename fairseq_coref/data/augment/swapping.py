@@ -20,8 +20,8 @@ _ONE_SIDED = re.compile(
     r"(?i)\b(pregnan\w+|birth|maiden|née|beard\w*|sir|dame|madam\w*|ma'am|miss|gentle\w+|ladies|bridegroom|"
     r"guys?|lads?|bloke|nan|gran|auntie|\w+ess|[js]r)\b"
 )
-_GENDER = dict.fromkeys(("he", "him", "his", "himself"), "m")
-_GENDER |= dict.fromkeys(("she", "her", "hers", "herself"), "f")
+GENDER = dict.fromkeys(("he", "him", "his", "himself"), "m")
+GENDER |= dict.fromkeys(("she", "her", "hers", "herself"), "f")
 _WORD = re.compile(r"[^\W\d_]+")
 _NAME = re.compile(r"([A-Z][^\W\d_]+)(?: ([A-Z][^\W\d_]+))?(?=$|['’]s$|,| \(| —)")
 _TITLED = re.compile(r"(?:Mrs?|Ms|Dr|Miss)\.? ([A-Z][a-z]+)(?=$|['’]s$|,)")
@@ -85,7 +85,7 @@ class Swapper:
             new = names.get(old) or (_opposite(word, text) if flips else None)
             return _in_case_of(word[0], new) if new else word[0]
 
-        return _rewritten(text, new_word)
+        return rewritten(text, new_word)
 
     def _people(self, text: Bracketed) -> Iterator[_Person]:
         entities = defaultdict(list)
@@ -95,7 +95,7 @@ class Swapper:
         last = {name[2] for name in map(_NAME.match, everywhere) if name and name[2]}
         last |= {name[1] for name in map(_TITLED.match, everywhere) if name}
         for entity, mentions in entities.items():
-            genders = {_GENDER[own.lower()] for own in mentions if own.lower() in _GENDER}
+            genders = {GENDER[own.lower()] for own in mentions if own.lower() in GENDER}
             if entity and len(genders) == 1:
                 names = [n for n in map(_NAME.match, mentions) if n and self._is_name(n[1])]
                 words = set(filter(self._is_name, _WORD.findall(" ".join(mentions))))
@@ -104,7 +104,7 @@ class Swapper:
 
     def _is_name(self, word: str) -> bool:
         lower = word.lower()
-        is_known = lower in _NO_NAMES or lower in _OPPOSITE or lower in _GENDER or lower == "dr"
+        is_known = lower in _NO_NAMES or lower in _OPPOSITE or lower in GENDER or lower == "dr"
         return word.istitle() and not is_known and lower not in self._common
 
     def _names(self, text: Bracketed, people: list[_Person]) -> Iterator[str]:
@@ -146,7 +146,7 @@ def _in_case_of(old: str, new: str) -> str:
     return new.upper() if old.isupper() else new.lower() if old.islower() else new.capitalize()
 
 
-def _rewritten(text: Bracketed, new_word: Callable[[re.Match[str]], str]) -> Bracketed:
+def rewritten(text: Bracketed, new_word: Callable[[re.Match[str]], str]) -> Bracketed:
     growth = [
         (word.end(), len(new_word(word)) - len(word[0])) for word in _WORD.finditer(text.text)
     ]
