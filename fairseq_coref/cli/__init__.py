@@ -12,6 +12,7 @@ from fairseq_coref import __version__
 from fairseq_coref.cli import (
     ceiling,
     convert,
+    distil,
     distribute,
     export,
     label,
@@ -35,6 +36,7 @@ _COMMANDS = (
     score,
     convert,
     label,
+    distil,
     pairs,
     links,
     export,

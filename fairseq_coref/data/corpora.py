@@ -43,7 +43,7 @@ def read_subsets(
     given: dict[str, Sequence[Corpus]], read: Reader, known_schemes: Sequence[str] = ()
 ) -> tuple[dict[str, list[Document]], tuple[str, ...]]:
     """The documents of each subset, and the schemes. Unless known, `train` defines those."""
-    by_position = list(known_schemes) or _training_schemes(given["train"])
+    by_position = list(known_schemes) or training_schemes(given["train"])
     schemes = tuple(dict.fromkeys(by_position))
     subsets: dict[str, list[Document]] = {}
     for name, corpora in given.items():
@@ -61,7 +61,7 @@ def read_subsets(
     return subsets, schemes
 
 
-def _training_schemes(corpora: Sequence[Corpus]) -> list[str]:
+def training_schemes(corpora: Sequence[Corpus]) -> list[str]:
     """Corpora share a scheme only where the user gave them one name."""
     schemes: list[str] = []
     named = {corpus.scheme for corpus in corpora}

@@ -1,0 +1,86 @@
+"""Train a student on raw text that a teacher labels. Run it again to resume."""
+
+import logging
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+from fairseq_coref.cli import train
+from fairseq_coref.cli.options import positive
+from fairseq_coref.core.document import Document
+from fairseq_coref.core.errors import InputError
+from fairseq_coref.data.corpora import Corpus, training_schemes
+from fairseq_coref.formats.inputs import InputReader, input_files
+from fairseq_coref.networks.model_location import MODEL_HELP, locate_model
+
+logger = logging.getLogger(__name__)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    teaching = parser.add_argument_group("teacher")
+    teaching.add_argument("--teacher", metavar="MODEL", required=True, help=MODEL_HELP)
+    teaching.add_argument(
+        "--texts",
+        action="append",
+        required=True,
+        type=Corpus.parse,
+        metavar="[SCHEME=]PATH",
+        help="a file or folder to label, under that scheme of the teacher; repeat it for more",
+    )
+    teaching.add_argument(
+        "--words", metavar="N", type=positive, help="of each --texts, at random (default: all)"
+    )
+    teaching.add_argument(
+        "--labels", metavar="FOLDER", type=Path, help="to keep them in (default: MODEL.labels)"
+    )
+    teaching.add_argument(
+        "--singletons", action="store_true", help="keep them under a scheme that has none, too"
+    )
+    train.add_arguments(parser, needs_corpus=False)
+
+
+def run(options: Namespace) -> None:
+    request = train.checked_request(options)
+    teacher = locate_model(options.teacher)
+    # Every mistake that can be found is found before the hours of labelling.
+    named = zip(options.train, training_schemes(options.train), strict=True)
+    options.train = [Corpus(corpus.path, scheme) for corpus, scheme in named]
+    schemes = [_student_scheme(texts, options.train) for texts in options.texts]
+    for corpus in *options.texts, *options.train, *options.valid, *options.test:
+        input_files([corpus.path], options.out)
+
+    from fairseq_coref.resolving.pipeline import Pipeline
+    from fairseq_coref.resolving.predictors import ModelChoice
+    from fairseq_coref.training.teaching import drawn_passages, labelled_files
+
+    folder = options.labels or options.out.resolve().with_name(f"{options.out.name}.labels")
+    for texts, scheme in zip(options.texts, schemes, strict=True):
+        choice = ModelChoice(teacher, texts.scheme, device=options.device)
+        pipeline = Pipeline(choice, singletons=options.singletons or None)
+        drawn = drawn_passages(_read(texts.path, options), options.words, options.seed)
+        if not drawn:
+            raise InputError(f"{texts.path}: has no words to label.")
+        options.train += [Corpus(file, scheme) for file in labelled_files(pipeline, drawn, folder)]
+    logger.info("The teacher's labels are in %s.", folder)
+    if not options.valid:
+        logger.warning("With no --valid, the dev score is in part agreement with the teacher.")
+    train.train_and_report(request, options)
+
+
+def _student_scheme(texts: Corpus, annotated: list[Corpus]) -> str:
+    schemes = list({str(corpus.scheme) for corpus in annotated}) or ["default"]
+    if not texts.scheme and len(schemes) > 1:
+        raise InputError(f"{texts.path}: say which scheme to label it under, as SCHEME=PATH.")
+    return texts.scheme or schemes[0]
+
+
+def _read(path: Path, options: Namespace) -> Iterator[Document]:
+    from fairseq_coref.resolving.jobs.labelling import as_documents
+    from fairseq_coref.text.raw import TextSplitter
+
+    inputs = InputReader(options.encoding, options.lenient).read(input_files([path], options.out))
+    for item in as_documents(inputs, TextSplitter(options.language), None):
+        if isinstance(item, InputError):
+            raise item
+        assert isinstance(item.content, Document)
+        yield item.content
