@@ -29,7 +29,9 @@ def articles(corpora: Path) -> dict[str, str]:
     for name in "en-truncated.xml.bz2", "en-countries.jsonl.gz":
         for page in read_pages(corpora / "wikipedia" / name):
             if not page.redirect and page.title not in scored:
-                paragraphs = read_prose(page.wikitext[: 4 * OPENING_CHARACTERS], page.site).paragraphs
+                paragraphs = read_prose(
+                    page.wikitext[: 4 * OPENING_CHARACTERS], page.site
+                ).paragraphs
                 prose = "\n\n".join(own.text for own in paragraphs if re.search(r"\w\.", own.text))
                 texts[page.title] = prose[:OPENING_CHARACTERS].rpartition("\n\n")[0]
     return {title: text for title, text in texts.items() if text}

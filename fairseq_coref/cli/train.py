@@ -23,8 +23,8 @@ from fairseq_coref.resolving.architectures import TRAINED
 from fairseq_coref.training.request import Request
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    add_subsets(parser, train_required=True)
+def add_arguments(parser: ArgumentParser, needs_corpus: bool = True) -> None:
+    add_subsets(parser, train_required=needs_corpus)
     parser.add_argument("--out", metavar="MODEL", type=Path, required=True, help="folder to write")
     parser.add_argument("--arch", choices=TRAINED, help="(default: pointer)")
     parser.add_argument("--init", metavar="MODEL", help="a model to fine-tune, as for resolve")
@@ -69,6 +69,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    train_and_report(checked_request(options), options)
+
+
+def checked_request(options: Namespace) -> Request:
     options.fairseq_flags = tuple(options.fairseq_flags)
     if options.fairseq_flags and not options.fairseq_flags[0].startswith("-"):
         raise InputError(
@@ -84,6 +88,10 @@ def run(options: Namespace) -> None:
     options.preparation = preparation(options)
     request = Request(**{field.name: getattr(options, field.name) for field in fields(Request)})
     request.architecture()
+    return request
+
+
+def train_and_report(request: Request, options: Namespace) -> None:
     documents, schemes = subsets(options)
     documents = with_split_multiwords(documents) if options.split_multiwords else documents
     job = (request, documents, schemes, options.out, options.command_line)

@@ -143,6 +143,25 @@ def test_frozen_layers_in_8_bits_give_nearly_the_same_vectors_with_or_without_pa
     assert torch.cosine_similarity(words(), expected).min() > 0.99
 
 
+@pytest.mark.parametrize("frozen", [0, 1])
+def test_adapters_over_8_bits_get_nearly_the_true_gradients_and_learn(encoder, frozen):
+    network = small_network(encoder, adapter_rank=2, frozen_layers=frozen).eval()
+    adapters = [tensor for name, tensor in network.named_parameters() if ".lora_" in name]
+    for tensor in adapters:
+        torch.nn.init.normal_(tensor, std=0.1)
+    documents = [STORY, document("Ana met her cousin .", "(1) _ (2|(1) 2) _")]
+
+    def gradients():
+        read = zip(documents, network.encoder.read_many(documents), strict=True)
+        loss = sum(sum(network(own, network.encode(own, words))) for own, words in read)
+        return torch.cat([own.flatten() for own in torch.autograd.grad(loss, adapters)])
+
+    expected = gradients()
+    network.encoder.remember_frozen_layers()
+    assert (gradients() - expected).norm() < 0.1 * expected.norm()
+    assert predicted(fit(network, [STORY]), STORY) == spans(STORY)
+
+
 def test_frozen_layers_follow_a_model_that_leaves_the_cpu_after_its_data_is_loaded(encoder):
     network = small_network(encoder, frozen_layers=1)
     network.encoder.remember_frozen_layers()

@@ -3,6 +3,7 @@ import random
 import pytest
 
 from fairseq_coref.core.errors import InputError
+from fairseq_coref.data.augment.occupations import OccupationSwapper
 from fairseq_coref.data.augment.swapping import Swapper
 from fairseq_coref.formats.brackets import parse, read_bracketed
 from fairseq_coref.text.raw import TextSplitter
@@ -51,3 +52,16 @@ def test_the_written_corpus_reads_and_its_dev_set_is_apart():
     assert len({text.name for text in train + dev}) == len(train + dev)
     assert sum(len(text.text.split()) for text in train + dev) > 60_000
     assert not {text.text for text in train} & {text.text for text in dev}
+
+
+def test_other_occupations_take_the_same_roles_and_things_stay():
+    texts = [
+        parse("", "[The cook]1 thanked [[our vet]'s son] for [the van], as [she]1 had none."),
+        parse("", "[My vet]1 sold [the van]2, as [he]1 disliked [it]2."),
+        parse("", "[The carpenter]1 hurt [[his]1 hand]."),
+    ]
+    swapper = OccupationSwapper(texts)
+    copies = {swapper.swapped(texts[0], random.Random(seed)) for seed in range(50)}
+    assert len(copies) == 6
+    marked = "[The vet]1 thanked [[our carpenter]'s son] for [the van], as [she]1 had none."
+    assert parse("", marked) in copies

@@ -1,0 +1,64 @@
+import pytest
+
+from fairseq_coref.formats import read_corpus
+from fairseq_coref.resolving.pipeline import Pipeline
+from fairseq_coref.training.teaching import drawn_passages
+from tests.documents import document
+from tests.places import SAMPLE
+
+STORY = "Ana Ruiz met {0}. Later {0} thanked Ana Ruiz."
+NAMES = "Ben Carl Dora Emil Fay Gus Hana Ivo".split()
+
+
+@pytest.fixture
+def texts(tmp_path):
+    (tmp_path / "texts").mkdir()
+    for name in NAMES:
+        (tmp_path / f"texts/{name}.txt").write_text(STORY.format(name))
+    return tmp_path / "texts"
+
+
+def test_a_student_learns_its_teachers_labels_which_are_made_once(
+    cli, encoder, texts, tmp_path, monkeypatch
+):
+    command = "distil", "--teacher", "rules", "--texts", texts, "--encoder", encoder, "--epochs", 8
+    assert "agreement with the teacher" in cli(*command, "--out", tmp_path / "student").err
+    assert len(read_corpus(tmp_path / "student.labels")) == len(NAMES)
+    taught, learned = (
+        cli("resolve", texts / "Ben.txt", "--model", model, "--format", "jsonl").json["clusters"]
+        for model in ("rules", tmp_path / "student")
+    )
+    assert learned == taught != []
+
+    real = Pipeline.documents
+    used = set()
+    monkeypatch.setattr(
+        Pipeline,
+        "documents",
+        lambda own, inputs: used.add(own.model.folder.name) or real(own, inputs),
+    )
+    assert "finished already" in cli(*command, "--out", tmp_path / "student").err
+    assert used == {"student"}
+
+
+def test_passages_come_from_all_over_and_a_smaller_draw_begins_a_larger():
+    books = [document(" / ".join([f"{name} left ."] * 2000), "") for name in NAMES]
+    few, many = (drawn_passages(books, words, 1) for words in (6000, 12000))
+    assert many[: len(few)] == few
+    assert sum(len(passage.words) for passage in few) == 6000
+    assert len({passage.words[0].text for passage in few}) > 2
+    assert sum(len(passage.words) for passage in drawn_passages(books, None, 1)) == 6000 * 8
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--valid", "absent.conll"], "absent.conll"),
+        (["--folds", 1], "--folds"),
+        ([f"--train={name}={SAMPLE}/train.jsonl" for name in "ab"], "SCHEME=PATH"),
+    ],
+)
+def test_mistakes_are_refused_before_any_labelling(cli, texts, tmp_path, flags, message):
+    given = "--teacher", "rules", "--texts", texts, "--out", tmp_path / "student"
+    assert message in cli("distil", *given, *flags, status=1).err
+    assert not (tmp_path / "student.labels").exists()
