@@ -1,37 +1,34 @@
 #!/usr/bin/env bash
-# Train a multilingual model in two stages, Dutch last. OUT/no-dutch is the first.
+# Train `multilingual`.
 #   examples/multilingual.sh CORPORA OUT
-# CORPORA holds gum/ and ontogum/ with {train,dev}.conllu.gz, litbank/train/, gerdracor/ and
-# openboek/{train,dev}/.
+# CORPORA holds gum/, ontogum/, litbank/, fr-litbank/, democrat-legal/, gerdracor/, openboek/,
+# korkor/ and wac/.
 set -euo pipefail
 corpora=$(realpath "${1:?the folder of corpora}") out=${2:?a folder to work in}
-source "$(dirname "$0")/gum-genres.sh"
+here=$(realpath "$(dirname "$0")")
+source "$here/quick-training.sh"
+source "$here/gum-genres.sh"
 
 # Relative paths, since the model's card records the command.
 mkdir -p "$out" && cd "$out" && ln -sfn "$corpora" corpora
 
 for corpus in gum ontogum; do
-    fairseq-coref convert "corpora/$corpus/train.conllu.gz" "$corpus-train.conllu" \
+    fairseq-coref convert "corpora/$corpus/train.conllu.gz" "$corpus.conllu" \
         --without-genres "${restricted_genres[@]}"
-    fairseq-coref convert "$corpus-train.conllu" "$corpus-part.conllu" --words 15000
 done
-fairseq-coref convert corpora/litbank/train litbank-part.conll --words 10000
-fairseq-coref convert corpora/gerdracor gerdracor-part.conll --words 5000 --lenient
-fairseq-coref convert corpora/gum/dev.conllu.gz gum-dev-part.conllu --words 5000
+python "$here/multilingual_corpora.py" corpora .
 
-fairseq-coref train --out no-dutch --encoder FacebookAI/xlm-roberta-base \
-    --adapter-rank 16 --frozen-layers 8 --epochs 1 --lenient \
-    --train gum=gum-train.conllu --valid gum=gum-dev-part.conllu \
-    --train ontonotes=ontogum-train.conllu \
-    --train litbank=corpora/litbank/train \
-    --train gerdracor=corpora/gerdracor
-
-# A part of each earlier corpus keeps its scheme alive. --short-share prepares for texts of one
-# sentence, which no corpus has.
-fairseq-coref train --out multilingual --init no-dutch --epochs 2 --compact \
-    --train ontonotes=ontogum-part.conllu \
-    --train gum=gum-part.conllu \
-    --train litbank=litbank-part.conll \
-    --train gerdracor=gerdracor-part.conll \
+# The first scheme serves the languages that have none of their own. It sees the most languages,
+# and marks every noun phrase.
+fairseq-coref train --out multilingual --encoder FacebookAI/xlm-roberta-base \
+    --adapter-rank 16 --frozen-layers 6 --epochs "${EPOCHS:-4}" --compact --lenient \
+    --train gum=gum.conllu --train gum=laws.jsonl --train gum=written-others.jsonl \
+    --train ontonotes=ontogum.conllu --train ontonotes=written-english.jsonl \
+    --train ontonotes=written-others.jsonl \
+    --train litbank=novels.jsonl \
+    --train gerdracor=corpora/gerdracor \
     --train openboek=corpora/openboek/train --valid openboek=corpora/openboek/dev \
-    -- --short-share 0.25
+    --train korkor=korkor.conllu --valid korkor=corpora/korkor/dev.conllu.gz \
+    --train wac=wac.conllu \
+    -- --language-schemes en=ontonotes,nl=openboek,hu=korkor,ja=wac --linked-only ontonotes \
+    --as-given --short-share 0.1 --max-tokens 600 --batch-size 64
