@@ -34,7 +34,7 @@ french = read_corpus(CORPORA / "fr-litbank/train.jsonl.gz")
 french = [book for book in french if book.name != "Manon_Lescaut"]  # which is scored
 novels = openings(read_corpus(CORPORA / "litbank/train"), 500) + openings(french, 8000)
 written = [
-    text
+    replace(text, name=f"{language}-{text.name}")
     for language in ("basque", "spanish", "chinese")
     for text in read_corpus(WRITTEN / language / "train.txt")
 ]
