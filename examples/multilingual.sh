@@ -17,6 +17,8 @@ for corpus in gum ontogum; do
         --without-genres "${restricted_genres[@]}"
 done
 python "$here/multilingual_corpora.py" corpora .
+# KorKor is small, and its zeros need many passes.
+gzip -dc corpora/korkor/train.conllu.gz | sed 's/^# newdoc id = .*/&-again/' > korkor-again.conllu
 
 # The first scheme serves the languages that have none of their own. It sees the most languages,
 # and marks every noun phrase.
@@ -28,7 +30,8 @@ fairseq-coref train --out multilingual --encoder FacebookAI/xlm-roberta-base \
     --train litbank=novels.jsonl \
     --train gerdracor=corpora/gerdracor \
     --train openboek=corpora/openboek/train --valid openboek=corpora/openboek/dev \
-    --train korkor=korkor.conllu --valid korkor=corpora/korkor/dev.conllu.gz \
+    --train korkor=corpora/korkor/train.conllu.gz --train korkor=korkor-again.conllu \
+    --valid korkor=corpora/korkor/dev.conllu.gz \
     --train wac=wac.conllu \
     -- --language-schemes en=ontonotes,nl=openboek,hu=korkor,ja=wac --linked-only ontonotes \
     --as-given --short-share 0.1 --max-tokens 600 --batch-size 64

@@ -41,7 +41,6 @@ written = [
 for name, documents in {
     "novels.jsonl": novels,
     "laws.jsonl": openings(read_corpus(CORPORA / "democrat-legal/train.jsonl.gz"), 9000),
-    "korkor.conllu": repeated(read_corpus(CORPORA / "korkor/train.conllu.gz"), 2),
     "wac.conllu": first(read_corpus(CORPORA / "wac/train.conllu.gz"), 70_000),
     "written-english.jsonl": read_corpus(WRITTEN / "english/train"),
     "written-others.jsonl": repeated(written, 2),
