@@ -14,7 +14,7 @@ mkdir -p "$out" && cd "$out" && ln -sfn "$corpora" corpora
 
 for corpus in gum ontogum; do
     fairseq-coref convert "corpora/$corpus/train.conllu.gz" "$corpus.conllu" \
-        --without-genres "${restricted_genres[@]}"
+        --without-genres "${restricted_genres[@]}" --words 55000
 done
 python "$here/multilingual_corpora.py" corpora .
 # KorKor is small, and its zeros need many passes.
@@ -23,7 +23,7 @@ gzip -dc corpora/korkor/train.conllu.gz | sed 's/^# newdoc id = .*/&-again/' > k
 # The first scheme serves the languages that have none of their own. It sees the most languages,
 # and marks every noun phrase.
 fairseq-coref train --out multilingual --encoder FacebookAI/xlm-roberta-base \
-    --adapter-rank 16 --frozen-layers 6 --epochs "${EPOCHS:-4}" --compact --lenient \
+    --adapter-rank 16 --frozen-layers 6 --epochs "${EPOCHS:-3}" --compact --lenient \
     --train gum=gum.conllu --train gum=laws.jsonl --train gum=written-others.jsonl \
     --train ontonotes=ontogum.conllu --train ontonotes=written-english.jsonl \
     --train ontonotes=written-others.jsonl \

@@ -32,7 +32,7 @@ def repeated(documents: list[Document], times: int) -> list[Document]:
 
 french = read_corpus(CORPORA / "fr-litbank/train.jsonl.gz")
 french = [book for book in french if book.name != "Manon_Lescaut"]  # which is scored
-novels = openings(read_corpus(CORPORA / "litbank/train"), 500) + openings(french, 8000)
+novels = openings(read_corpus(CORPORA / "litbank/train"), 200) + openings(french, 6000)
 written = [
     replace(text, name=f"{language}-{text.name}")
     for language in ("basque", "spanish", "chinese")
@@ -40,9 +40,9 @@ written = [
 ]
 for name, documents in {
     "novels.jsonl": novels,
-    "laws.jsonl": openings(read_corpus(CORPORA / "democrat-legal/train.jsonl.gz"), 9000),
-    "wac.conllu": first(read_corpus(CORPORA / "wac/train.conllu.gz"), 70_000),
-    "written-english.jsonl": read_corpus(WRITTEN / "english/train"),
+    "laws.jsonl": openings(read_corpus(CORPORA / "democrat-legal/train.jsonl.gz"), 8000),
+    "wac.conllu": first(read_corpus(CORPORA / "wac/train.conllu.gz"), 55_000),
+    "written-english.jsonl": read_corpus(WRITTEN / "english/train")[::2],
     "written-others.jsonl": repeated(written, 2),
 }.items():
     write_corpus(documents, OUT / name)
