@@ -11,7 +11,8 @@ from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.data.corpora import Corpus, training_schemes
 from fairseq_coref.formats.inputs import InputReader, input_files
-from fairseq_coref.networks.model_location import MODEL_HELP, locate_model
+from fairseq_coref.networks.model_location import MODEL_HELP, locate_model, model_language
+from fairseq_coref.text.language import AUTO, code_or_auto
 
 logger = logging.getLogger(__name__)
 
@@ -42,6 +43,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     request = train.checked_request(options)
     teacher = locate_model(options.teacher)
+    if (language := code_or_auto(options.language)) == AUTO:
+        language = model_language(teacher) or AUTO
     # Every mistake that can be found is found before the hours of labelling.
     named = zip(options.train, training_schemes(options.train), strict=True)
     options.train = [Corpus(corpus.path, scheme) for corpus, scheme in named]
@@ -55,9 +58,9 @@ def run(options: Namespace) -> None:
 
     folder = options.labels or options.out.resolve().with_name(f"{options.out.name}.labels")
     for texts, scheme in zip(options.texts, schemes, strict=True):
-        choice = ModelChoice(teacher, texts.scheme, device=options.device)
+        choice = ModelChoice(teacher, texts.scheme, device=options.device, language=language)
         pipeline = Pipeline(choice, singletons=options.singletons or None)
-        drawn = drawn_passages(_read(texts.path, options), options.words, options.seed)
+        drawn = drawn_passages(_read(texts.path, language, options), options.words, options.seed)
         if not drawn:
             raise InputError(f"{texts.path}: has no words to label.")
         options.train += [Corpus(file, scheme) for file in labelled_files(pipeline, drawn, folder)]
@@ -74,12 +77,12 @@ def _student_scheme(texts: Corpus, annotated: list[Corpus]) -> str:
     return texts.scheme or schemes[0]
 
 
-def _read(path: Path, options: Namespace) -> Iterator[Document]:
+def _read(path: Path, language: str, options: Namespace) -> Iterator[Document]:
     from fairseq_coref.resolving.jobs.labelling import as_documents
     from fairseq_coref.text.raw import TextSplitter
 
     inputs = InputReader(options.encoding, options.lenient).read(input_files([path], options.out))
-    for item in as_documents(inputs, TextSplitter(options.language), None):
+    for item in as_documents(inputs, TextSplitter(language), None):
         if isinstance(item, InputError):
             raise item
         assert isinstance(item.content, Document)

@@ -11,8 +11,8 @@ RUN = "fairseq-coref training run"
 JOURNAL = "fairseq-coref resolve journal"
 LINKS = "fairseq-coref links"
 
-# Version 2 adds entity types. What lacks them opens as having none.
-_CURRENT = {DATA: 2, CHECKPOINT: 2, MODEL: 2, RUN: 1, JOURNAL: 1, LINKS: 1}
+# docs/develop.md says what each version adds, and how the earlier ones open.
+_CURRENT = {DATA: 2, CHECKPOINT: 3, MODEL: 3, RUN: 2, JOURNAL: 1, LINKS: 1}
 
 
 def stamp(kind: str) -> dict[str, Any]:

@@ -54,6 +54,16 @@ def test_version_2_keeps_its_types(cli, stored, tmp_path):
     assert entities(out) == [spans(expected)]
 
 
+def test_version_3_keeps_its_heads_zeros_and_schemes_by_language(cli, stored, tmp_path):
+    out, third = tmp_path / "out.conllu", stored.with_name("3")
+    cli("export", third / "zeros.pt", tmp_path / "exported")
+    for model in third / "zeros", tmp_path / "exported":
+        flags = "--zeros", "--language", "hu", "--full-precision", "--model-alone", "--out", out
+        cli("resolve", third / "bare.conllu", "--model", model, *flags)
+        assert out.read_text() == (third / "zeros.conllu").read_text()
+    assert "1:nsubj" in out.read_text()
+
+
 def test_links_give_the_pairs_that_they_did(stored):
     pair = PairSampler(stored / "links", held_out=False).draw(False, random.Random(0))
     assert {" ".join(word.text for word in text.words) for text in pair[:2]} == {
