@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # What 5,000 and 27,000 annotated words buy, from a bare encoder and from another language's model.
 #   examples/little-data.sh TRAIN DEV START OUT
-# START is a model that has not seen the language, such as the first stage of multilingual.sh.
+# START is a model that has not seen the language, such as that of english-and-german.sh.
 set -euo pipefail
 train=${1:?the training corpus} dev=${2:?the dev corpus} start=${3:?a model} out=${4:?a folder}
 

@@ -21,7 +21,7 @@ def with_empty_nodes(document: Document, proposed: Iterable[tuple[int, str]]) ->
         relations[governor].append(relation)
     sizes = (1 + len(relations.get(position, ())) for position in range(len(document.words)))
     moved = list(accumulate(sizes, initial=0))
-    words, nodes, offsets = list[Word](), [], []
+    words, nodes, offsets = list[Word](), [], list[tuple[int, int]]()
     for position, word in enumerate(document.words):
         words.append(word if word.parent in (None, ROOT) else _reattached(word, moved))
         offsets += document.offsets[position : position + 1]

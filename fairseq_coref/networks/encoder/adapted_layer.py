@@ -41,7 +41,8 @@ def _attend(parts: Tensor, lengths: Sequence[int]) -> Tensor:
     kept = (torch.arange(parts.shape[3]) < torch.tensor(lengths)[:, None])[:, None, None]
     mask = None if kept.all() else kept
     if not has_bf16(parts.device):
-        return nn.functional.scaled_dot_product_attention(*parts, mask)
+        query, key, value = parts
+        return nn.functional.scaled_dot_product_attention(query, key, value, mask)
     query, key, value = parts.to(torch.bfloat16, memory_format=torch.contiguous_format)
     scores = (query * query.shape[-1] ** -0.5) @ key.mT
     return (scores if mask is None else scores.masked_fill(~mask, -torch.inf)).softmax(-1) @ value

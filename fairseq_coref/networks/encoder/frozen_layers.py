@@ -44,10 +44,11 @@ class FrozenMemory:
         ):
             return []
         with torch.no_grad(), torch.autocast("cpu", enabled=False):
-            layers = FastEncoder(config, transformer.state_dict()).layers
+            layers = list[Callable[..., Tensor]]()
+            layers += FastEncoder(config, transformer.state_dict()).layers
             heads = config["num_attention_heads"]
-            adapted = [AdaptedLayer(layer, heads) for layer in self._adapted]
-        return [partial(_as_transformers_calls, layer) for layer in [*layers, *adapted]]
+            layers += (AdaptedLayer(layer, heads) for layer in self._adapted)
+        return [partial(_as_transformers_calls, layer) for layer in layers]
 
     def _run(self, forward: Callable[..., Any], number: int, *args: Any, **kwargs: Any) -> Any:
         if number < self._depth and self.key in self._outputs:

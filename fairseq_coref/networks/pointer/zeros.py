@@ -23,13 +23,9 @@ class ZeroProposer(nn.Module):
         super().__init__()
         size, hidden = settings.word_size, settings.hidden_size
         self.names = settings.zero_relations
-        self.governs = nn.Sequential(
-            nn.Dropout(settings.dropout),
-            nn.Linear(size, hidden),
-            nn.GELU(),
-            nn.Linear(hidden, len(self.names)),
-        )
-        nn.init.constant_(self.governs[-1].bias, -4.0)  # few words govern one
+        first, last = nn.Linear(size, hidden), nn.Linear(hidden, len(self.names))
+        self.governs = nn.Sequential(nn.Dropout(settings.dropout), first, nn.GELU(), last)
+        nn.init.constant_(last.bias, -4.0)  # few words govern one
         self.relations = nn.Embedding(len(self.names) + 1, size)  # the last is for any other
         self.combine = nn.Sequential(nn.Linear(size, size), nn.GELU(), nn.Linear(size, size))
         self.norm = nn.LayerNorm(size)
