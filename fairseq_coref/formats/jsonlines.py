@@ -13,7 +13,7 @@ from fairseq_coref.formats.corpus_file import NO_SPEAKER, CorpusFile, split_key
 
 # What `resolve` adds to a row, and what would be stale beside other clusters.
 _ABOUT_CLUSTERS = (
-    "char_clusters names types aliases quotations confidences resolved_text replacements zeros"
+    "char_clusters names types aliases quotations confidences resolved_text replacements"
 ).split()
 _ABOUT_WORDS = ("sentences", "speakers")
 
@@ -120,7 +120,7 @@ def to_row(document: Document) -> dict[str, Any]:
             else (saved.get("clusters") or []) == clusters
         )
         if not (source.holds_entities and is_same):
-            saved = {key: value for key, value in saved.items() if key not in _ABOUT_CLUSTERS}
+            saved = {key: own for key, own in saved.items() if not _is_about_clusters(key, own)}
         if has_tokens(saved) and list(filter(None, saved["sentences"])) == row["sentences"]:
             row = {"doc_key": document.key} | saved
         else:  # its words were cut from its text
@@ -130,6 +130,13 @@ def to_row(document: Document) -> dict[str, Any]:
         row |= {"text": document.text, "char_clusters": by_characters}
     types = list(map(kind_of, document.entities))
     return row | {"types": types} if any(types) else row
+
+
+def _is_about_clusters(key: str, value: Any) -> bool:
+    """A field `zeros` of another shape than ours is the user's own."""
+    if key == "zeros" and isinstance(value, list):
+        return all(isinstance(own, dict) and "governor" in own for own in value)
+    return key in _ABOUT_CLUSTERS
 
 
 def _new_row(document: Document) -> dict[str, Any]:

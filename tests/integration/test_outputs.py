@@ -114,3 +114,12 @@ def test_langchain_gets_chunks_with_our_cuts_or_a_splitter_s():
     assert chunk.metadata == {"page": 3, **added}
     chunks = CorefChunker(resolver, splitter=Sentences()).transform_documents(given)
     assert [own.page_content for own in chunks] == ["Ana Ruiz left. She ran.", "Ana Ruiz ran."]
+
+
+def test_a_row_of_tokens_keeps_its_own_text_and_its_own_zeros(cli, tmp_path):
+    tokens = {"sentences": [["Ana", "left"]], "text": "Something else."}
+    rows = tokens | {"zeros": [0, 0]}, tokens | {"zeros": [{"governor": 1, "cluster": 7}]}
+    (tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    own, stale = cli("resolve", tmp_path / "rows.jsonl", "--model", "rules").rows
+    assert (own["text"], own["source_text"], own["zeros"]) == ("Ana left", tokens["text"], [0, 0])
+    assert "zeros" not in stale

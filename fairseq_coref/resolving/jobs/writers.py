@@ -129,8 +129,8 @@ class Writer:
         if resolved.document.text is not None and resolved.document.source is None:
             return self._merged({"doc_key": resolved.document.key, **resolved.fields}, added)
         row = jsonlines.to_row(document)
-        if row.get("text", result.text) != result.text:
-            row["source_text"] = row["text"]  # its tokens are not in it, so offsets cannot be
+        if (given := resolved.fields.get("text", result.text)) != result.text:
+            row["source_text"] = given  # its tokens are not in it, so offsets cannot be
         return row | added | {"sentences": row["sentences"]}
 
     def chunk_rows(self, resolved: Resolved) -> list[dict[str, Any]]:
