@@ -8,7 +8,7 @@ from fairseq_coref.cli.options import OUT_HELP, positive, probability
 from fairseq_coref.cli.prediction import add_model, job_language, run_job
 from fairseq_coref.cli.texts import add_texts, read_texts
 from fairseq_coref.core.errors import InputError
-from fairseq_coref.formats import output_format
+from fairseq_coref.formats import FORMATS, output_format
 from fairseq_coref.networks.model_location import locate_model
 from fairseq_coref.resolving.architectures import architecture_of
 
@@ -44,9 +44,12 @@ def run(options: Namespace) -> None:
     from fairseq_coref.resolving.jobs.labelling import LabelWriter, as_documents, first_words
     from fairseq_coref.text.raw import TextSplitter
 
-    writer = LabelWriter(
-        output_format(options.out), resumed=options.resume, min_confidence=options.min_confidence
-    )
+    if (written := output_format(options.out)) not in FORMATS:
+        raise InputError(
+            f"{options.out}: label writes .conll, .conllu, .jsonl or .tags. For an annotation "
+            f"tool, use `fairseq-coref resolve --format {written}`."
+        )
+    writer = LabelWriter(written, resumed=options.resume, min_confidence=options.min_confidence)
     size = options.document_sentences
     texts = read_texts(options, in_pieces=bool(size))
     model = locate_model(options.model)

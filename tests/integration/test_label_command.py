@@ -84,3 +84,9 @@ def test_a_run_that_keeps_nothing_leaves_no_file(cli, pointer_model, tmp_path):
     (tmp_path / "in.txt").write_text("She met her cousin and he thanked her .")
     assert "no sentence was kept" in cli("label", tmp_path / "in.txt", *flags, status=1).err
     assert [path.name for path in tmp_path.iterdir()] == ["in.txt"]
+
+
+@pytest.mark.parametrize(("name", "tool"), [("out.ann", "brat"), ("out.tsv", "webanno")])
+def test_an_annotation_tool_s_file_is_left_to_resolve(cli, tmp_path, name, tool):
+    given = SAMPLE / "valid.jsonl", "--model", "rules", "--out", tmp_path / name
+    assert f"resolve --format {tool}" in cli("label", *given, status=1).err
