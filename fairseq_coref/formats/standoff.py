@@ -43,6 +43,7 @@ def in_words(empty: Document, text: str, language: str, marks: Iterable[Mark] = 
             tuple(tuple(Word(token.text) for token in own) for own in sentences),
             text=text,
             offsets=tuple(token[1:] for own in sentences for token in own),
+            language=splitter.language,
         )
     named = {"name": empty.name, "part": empty.part, "genre": empty.genre}
     return replace(document, source=empty.source, **named)  # type: ignore[arg-type]

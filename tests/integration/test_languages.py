@@ -5,10 +5,13 @@ import shutil
 
 import pytest
 
-from fairseq_coref import InputError, Resolver
+from fairseq_coref import InputError, Resolver, read_corpus
+from fairseq_coref.core.document import Mention
+from fairseq_coref.data.augment.artificial import confident_part
 from fairseq_coref.networks.model_location import locate_model, model_language
 from fairseq_coref.resolving.jobs.job import Job
 from fairseq_coref.text import detection
+from tests.documents import document
 
 ENGLISH = "Marie lost her keys. She didn't find them."
 FRENCH = "Marie a perdu ses clés. Elle ne les a pas retrouvées dans l'atelier."
@@ -159,3 +162,14 @@ def test_spacy_s_pipeline_of_any_language_detects_it():
     for code, config, expected in ("xx", {}, "fr"), ("en", {"language": "eus"}, "eu"):
         component = spacy.blank(code).add_pipe("fairseq_coref", config={"model": "rules", **config})
         assert component.resolver(FRENCH).language == expected
+
+
+def test_a_text_keeps_its_language_when_doubtful_sentences_go():
+    basque = document("Jon joan da / Hura", language="eu")
+    assert confident_part(basque.with_entities([[Mention(3, 3, confidence=0)]]), 1).language == "eu"
+
+
+def test_a_corpus_keeps_its_language_where_a_mail_s_header_is_marked(tmp_path):
+    mail = "From: Jon\nTo: Ane\nDate: [Monday]\nSubject: Hi\n\nSee you there."
+    (tmp_path / "mail.txt").write_text(f"# language = eu\n## mail\n{mail}")
+    assert [own.language for own in read_corpus(tmp_path / "mail.txt")] == ["eu"]

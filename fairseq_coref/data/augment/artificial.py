@@ -1,6 +1,7 @@
 """Documents for a teacher to label, and the part of its labels that it is sure of."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from fairseq_coref.core.document import Document, Word
 from fairseq_coref.data.augment.recombine import Sentences
@@ -38,4 +39,6 @@ def confident_part(document: Document, minimum: float) -> Document:
         if mention.confidence is not None and mention.confidence < minimum
     }
     kept = [index for index in range(len(document.sentences)) if index not in doubtful]
-    return Sentences(document).join(document.key, kept) if doubtful else document
+    if not doubtful:
+        return document
+    return replace(Sentences(document).join(document.key, kept), language=document.language)
