@@ -91,12 +91,15 @@ def _facing_by_spaces(document: Document) -> list[int]:
     """For each word, 1 if a mark there would open, -1 if it would close, and 0 if either."""
     words, starts = document.words, set(document.paragraph_starts)
     facing = [0] * len(words)
-    for position, word in enumerate(words):
+    # A proposed empty node stands between a word and its mark, and is no space.
+    overt = [position for position, word in enumerate(words) if not word.is_empty]
+    for index, position in enumerate(overt):
+        word = words[position]
         if word.text not in DOUBLE_MARKS and word.text not in _SINGLE:
             continue
-        before = None if position in starts else words[position - 1]
+        before = None if position in starts else words[overt[index - 1]]
         is_free = before is None or before.space_after
-        following = "".join(own.text for own in words[position + 1 : position + 2])
+        following = "".join(words[own].text for own in overt[index + 1 : index + 2])
         if word.text in _ALWAYS_OPENS or before is None:
             facing[position] = 1
         elif following in _AFTER_A_QUOTATION:

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from fairseq_coref import Resolver
 from fairseq_coref.cli import main
-from fairseq_coref.core.document import Document, Word
+from fairseq_coref.core.document import Document, Quotation, Word
 from fairseq_coref.core.placing import placed
 from fairseq_coref.core.zeros import with_empty_nodes, without_empty_nodes
 from fairseq_coref.formats import read_corpus, write_corpus
@@ -19,6 +19,9 @@ from fairseq_coref.formats.conllu import empty_nodes_of
 from fairseq_coref.networks.pointer.folder import load_pointer
 from fairseq_coref.networks.pointer.predictor import PointerPredictor
 from fairseq_coref.resolving.zeros import dropped_words
+from fairseq_coref.text.intake import take_in
+from fairseq_coref.text.quotations import find_quotations
+from fairseq_coref.text.raw import TextSplitter
 from tests.documents import documents
 from tests.integration.test_pointer_network import small_network
 
@@ -173,3 +176,11 @@ def test_nodes_put_in_come_out_again_and_survive_conllu(tmp_path, document, data
     assert [(own.governor, own.relation) for own in dropped_words(filled)] == proposed
     write_corpus([filled], tmp_path / "out.conllu")
     assert empty_nodes_of(*read_corpus(tmp_path / "out.conllu")) == filled.empty_nodes
+
+
+@pytest.mark.parametrize("text", ["彼は「行く」と言った。", 'A "megyek"-et mondta, nem többet.'])
+def test_a_node_before_a_closing_mark_leaves_the_quotation_as_it_is(text):
+    plain = take_in("text", text, TextSplitter("ja"))
+    (quotation,) = find_quotations(plain)
+    filled = with_empty_nodes(plain, [(quotation.end - 1, "nsubj")])
+    assert find_quotations(filled) == (Quotation(quotation.start, quotation.end + 1),)
