@@ -55,9 +55,8 @@ class Omissions:
         if not any(word.is_empty for word in words):
             return document
         self.counts["empty nodes"] += sum(word.is_empty for word in words)
-        overt = without_empty_nodes(
-            self.drop(document, "zero mentions", lambda m: is_zero(m, document))
-        )
+        self.counts["zero mentions"] += sum(is_zero(m, document) for m in document.mentions)
+        overt = without_empty_nodes(document)
         distinct, _ = without_repeats(overt.entities)
         return self._keep(overt, "mentions that differ only by an empty node", distinct)
 

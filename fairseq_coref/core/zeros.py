@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
-from fairseq_coref.core.document import ROOT, Document, EmptyNode, Mention, Word
+from fairseq_coref.core.document import ROOT, Document, EmptyNode, Mention, Quotation, Word
 
 FORM = "_"
 
@@ -72,23 +72,30 @@ def without_empty_nodes(document: Document) -> Document:
     def overt(mentions: Iterable[Mention]) -> tuple[Mention, ...]:
         return tuple(shortened(own) for own in mentions if not is_zero(own, document))
 
-    def speaker(mention: Mention | None) -> Mention | None:
-        return next(iter(overt([mention] if mention else [])), None)
+    entities = list(map(overt, document.entities))
+    pairs = zip(document.entities, entities, strict=True)
+    firsts = {own.span: kept[0] for entity, kept in pairs if kept for own in entity}
+
+    def standing_for(mention: Mention | None) -> Mention | None:
+        """A speaker or a label is an entity's, and outlasts the zero that it is tied to."""
+        if mention is None:
+            return None
+        return firsts.get(mention.span) if is_zero(mention, document) else shortened(mention)
 
     sentences = (
         tuple(word._replace(parent=None) for word in sentence if not word.is_empty)
         for sentence in document.sentences
     )
     return replace(
-        document.with_entities(map(overt, document.entities)),
+        document.with_entities(entities),
         sentences=tuple(filter(None, sentences)),
         offsets=tuple(o for o, w in zip(document.offsets, words, strict=False) if not w.is_empty),
         paragraph_starts=tuple(moved[start] for start in document.paragraph_starts),
         quotations=tuple(
-            q._replace(start=moved[q.start], end=moved[q.end + 1] - 1, speaker=speaker(q.speaker))
+            Quotation(moved[q.start], moved[q.end + 1] - 1, standing_for(q.speaker))
             for q in document.quotations
         ),
         left_out=overt(document.left_out),
-        labels=tuple((own, label) for first, label in document.labels for own in overt([first])),
+        labels=tuple((own, label) for m, label in document.labels if (own := standing_for(m))),
         empty_nodes=(),
     )

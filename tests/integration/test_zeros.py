@@ -3,6 +3,7 @@
 import random
 import re
 from contextlib import redirect_stdout
+from dataclasses import replace
 from io import StringIO
 
 import pytest
@@ -11,7 +12,8 @@ from hypothesis import strategies as st
 
 from fairseq_coref import Resolver
 from fairseq_coref.cli import main
-from fairseq_coref.core.document import Document, Quotation, Word
+from fairseq_coref.core.document import Document, Mention, Quotation, Word
+from fairseq_coref.core.omissions import Omissions
 from fairseq_coref.core.placing import placed
 from fairseq_coref.core.zeros import with_empty_nodes, without_empty_nodes
 from fairseq_coref.formats import read_corpus, write_corpus
@@ -22,7 +24,7 @@ from fairseq_coref.resolving.zeros import dropped_words
 from fairseq_coref.text.intake import take_in
 from fairseq_coref.text.quotations import find_quotations
 from fairseq_coref.text.raw import TextSplitter
-from tests.documents import documents
+from tests.documents import document, documents
 from tests.integration.test_pointer_network import small_network
 
 NAMES = "Ana", "Jon", "Mia", "Tom"
@@ -184,3 +186,16 @@ def test_a_node_before_a_closing_mark_leaves_the_quotation_as_it_is(text):
     (quotation,) = find_quotations(plain)
     filled = with_empty_nodes(plain, [(quotation.end - 1, "nsubj")])
     assert find_quotations(filled) == (Quotation(quotation.start, quotation.end + 1),)
+
+
+def test_an_entity_that_starts_with_a_zero_keeps_its_label_and_its_speech():
+    filled = with_empty_nodes(document('Came / " Hi " said Lizzy'), [(0, "nsubj")])
+    zero, name = Mention(1, 1), Mention(6, 6)
+    settled = replace(
+        filled.with_entities([[zero, name]]),
+        quotations=(Quotation(2, 4, zero),),
+        labels=((zero, "Elizabeth"),),
+    )
+    overt = Omissions().drop_empty_nodes(settled)
+    assert overt.quotations == (Quotation(1, 3, Mention(5, 5)),)
+    assert overt.labels == ((Mention(5, 5), "Elizabeth"),)
