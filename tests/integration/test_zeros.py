@@ -12,13 +12,14 @@ from hypothesis import strategies as st
 
 from fairseq_coref import Resolver
 from fairseq_coref.cli import main
-from fairseq_coref.core.document import Document, Mention, Quotation, Word
+from fairseq_coref.core.document import ROOT, Document, Mention, Quotation, Word
 from fairseq_coref.core.omissions import Omissions
 from fairseq_coref.core.placing import placed
 from fairseq_coref.core.zeros import with_empty_nodes, without_empty_nodes
 from fairseq_coref.formats import read_corpus, write_corpus
 from fairseq_coref.formats.conllu import empty_nodes_of
 from fairseq_coref.networks.pointer.folder import load_pointer
+from fairseq_coref.networks.pointer.network import _with_heads
 from fairseq_coref.networks.pointer.predictor import PointerPredictor
 from fairseq_coref.resolving.zeros import dropped_words
 from fairseq_coref.text.intake import take_in
@@ -199,3 +200,8 @@ def test_an_entity_that_starts_with_a_zero_keeps_its_label_and_its_speech():
     overt = Omissions().drop_empty_nodes(settled)
     assert overt.quotations == (Quotation(1, 3, Mention(5, 5)),)
     assert overt.labels == ((Mention(5, 5), "Elizabeth"),)
+
+
+def test_a_tree_s_head_is_not_given_up_for_an_empty_node():
+    words = Word("cousin", parent=ROOT), Word("_", is_empty=True)
+    assert _with_heads([Mention(0, 1)], [1], [Document("", (words,))]) == [Mention(0, 1)]

@@ -284,7 +284,7 @@ def _with_heads(
     words = [word for document in documents for word in document.words]
     return [
         m._replace(head=head if head in m.positions else m.start)
-        if m.head is None and words[head].parent is None
+        if m.head is None and all(words[i].parent is None for i in m.positions)
         else m
         for m, head in zip(found, heads, strict=True)
     ]
