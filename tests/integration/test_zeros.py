@@ -205,3 +205,13 @@ def test_an_entity_that_starts_with_a_zero_keeps_its_label_and_its_speech():
 def test_a_tree_s_head_is_not_given_up_for_an_empty_node():
     words = Word("cousin", parent=ROOT), Word("_", is_empty=True)
     assert _with_heads([Mention(0, 1)], [1], [Document("", (words,))]) == [Mention(0, 1)]
+
+
+@pytest.mark.parametrize("flags", [["--document-sentences", 1], ["--split-multiwords"]])
+def test_a_reshaped_corpus_keeps_its_governors(cli, tmp_path, flags):
+    told = story(0, "Ana", "Jon", 0).replace("liked", "really_liked")
+    (tmp_path / "in.conllu").write_text(told)
+    cli("convert", tmp_path / "in.conllu", tmp_path / "out.conllu", *flags)
+    pieces = read_corpus(tmp_path / "out.conllu")
+    governors = [(d.words[n.governor].text, n.relation) for d in pieces for n in empty_nodes_of(d)]
+    assert governors == [("smiled", "nsubj"), ("cousin", "nmod:poss")]

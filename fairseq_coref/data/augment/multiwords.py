@@ -4,8 +4,9 @@ import re
 from dataclasses import replace
 from itertools import accumulate
 
-from fairseq_coref.core.document import Document, Mention, Word, in_order
+from fairseq_coref.core.document import Document, EmptyNode, Mention, Word, in_order
 from fairseq_coref.core.omissions import Omissions
+from fairseq_coref.formats.conllu import empty_nodes_of
 
 _JOINT = re.compile(r"(?<=[^_\s])_(?=[^_\s])")
 
@@ -18,13 +19,18 @@ def split_multiwords(document: Document, omissions: Omissions) -> Document:
 
     def moved(mention: Mention) -> Mention:
         covered = [new for old in mention.positions for new in range(starts[old], starts[old + 1])]
-        return Mention.covering(covered, None if mention.head is None else starts[mention.head])
+        head = None if mention.head is None else starts[mention.head]
+        return Mention.covering(covered, head)._replace(kind=mention.kind)
 
     omissions.count_other_columns(document)
     return replace(
         document,
         sentences=tuple(tuple(word for own in sentence for word in own) for sentence in parts),
         entities=in_order(map(moved, entity) for entity in document.entities),
+        empty_nodes=tuple(
+            EmptyNode(starts[position], starts[governor], relation)
+            for position, governor, relation in empty_nodes_of(document)
+        ),
         source=None,
         text=None,
         offsets=(),

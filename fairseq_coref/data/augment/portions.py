@@ -9,6 +9,7 @@ from fairseq_coref.core.document import Document, count_mentions
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.omissions import Omissions
 from fairseq_coref.core.windows import passages
+from fairseq_coref.formats.conllu import empty_nodes_of
 
 
 def cut_document(document: Document, sentences: int, omissions: Omissions) -> Iterator[Document]:
@@ -19,6 +20,7 @@ def cut_document(document: Document, sentences: int, omissions: Omissions) -> It
         yield document
         return
     cuts = [document.sentence_starts[total * number // count] for number in range(count + 1)]
+    document = replace(document, empty_nodes=empty_nodes_of(document))  # a piece has no source
     pieces = list(passages(document, (range(*bounds) for bounds in pairwise(cuts))))
     kept = sum(count_mentions(piece.entities) for piece in pieces)
     omissions.counts["mentions across a cut"] += count_mentions(document.entities) - kept

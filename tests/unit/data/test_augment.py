@@ -64,6 +64,11 @@ def test_multiwords_split_and_their_brackets_move():
     assert tags(split) == "(1 1) _ _ _ (2|(1 1) 2)"
 
 
+def test_a_split_mention_keeps_its_type():
+    joined = document("Euskal_Herria").with_entities([[Mention(0, 0, kind="place")]])
+    assert split_multiwords(joined, Omissions()).mentions == [Mention(0, 1, kind="place")]
+
+
 def test_cutting_keeps_every_sentence_and_counts_a_cut_mention():
     whole, omissions = numbers(41), Omissions()
     pieces = list(cut_document(whole.with_entities([[Mention(19, 20)]]), 20, omissions))
