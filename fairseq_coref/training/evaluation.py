@@ -42,8 +42,8 @@ def noting_given_zeros(
     scores: Mapping[str, Mapping[str, Scores]], subsets: Mapping[str, Sequence[Document]]
 ) -> Iterator[tuple[str, str, str, Scores]]:
     """Each subset and scheme, what became of its zeros as a clause, and its scores."""
-    with_zeros = _schemes_with_zeros([d for own in subsets.values() for d in own])
     for name, by_scheme in scores.items():
+        with_zeros = _schemes_with_zeros(subsets.get(name, subsets["train"]))  # if held out of it
         for scheme, own in by_scheme.items():
             given = ", with its zeros given" * (scheme in with_zeros)
             note = _PROPOSED if name.endswith(_PROPOSED) else given

@@ -25,6 +25,7 @@ from fairseq_coref.resolving.zeros import dropped_words
 from fairseq_coref.text.intake import take_in
 from fairseq_coref.text.quotations import find_quotations
 from fairseq_coref.text.raw import TextSplitter
+from fairseq_coref.training.evaluation import noting_given_zeros
 from tests.documents import document, documents
 from tests.integration.test_pointer_network import small_network
 
@@ -215,3 +216,11 @@ def test_a_reshaped_corpus_keeps_its_governors(cli, tmp_path, flags):
     pieces = read_corpus(tmp_path / "out.conllu")
     governors = [(d.words[n.governor].text, n.relation) for d in pieces for n in empty_nodes_of(d)]
     assert governors == [("smiled", "nsubj"), ("cousin", "nmod:poss")]
+
+
+def test_a_subset_without_zeros_is_not_said_to_have_been_given_them():
+    bare = document("smiled")
+    filled = with_empty_nodes(bare, [(0, "nsubj")]).with_entities([[Mention(1, 1)]])
+    scores = {"valid": {None: 0}, "test": {None: 0}}
+    notes = noting_given_zeros(scores, {"train": [filled], "test": [bare]})
+    assert [note for _, _, note, _ in notes] == [", with its zeros given", ""]
