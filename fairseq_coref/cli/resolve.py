@@ -166,6 +166,8 @@ def _for_tool(options: Namespace, inputs: Inputs) -> tuple[ToolFiles | None, Inp
     """Where an annotation tool's files go. The inputs are refused now if they cannot go there."""
     if options.format not in TOOLS:
         return None, inputs
+    if options.out and not options.out.name:  # the working files of `.` must lie beside it
+        options.out = options.out.resolve()
     files = ToolFiles(options.format, options.out) if options.out else None
     if files:
         files.check()

@@ -310,3 +310,10 @@ def test_an_edit_to_char_clusters_alone_gets_a_message(save, caplog, text, secon
     edited = {"text": text, "clusters": [[[0, 0], [2, 2]]], "char_clusters": [[[0, 3], second]]}
     read_corpus(save("a.jsonl", json.dumps(TOKENS | edited)))
     assert ("remove 'clusters'" not in caplog.text) == agrees
+
+
+def test_the_folder_may_be_the_current_one(cli, tmp_path, monkeypatch):
+    (tmp_path / "here").mkdir()
+    monkeypatch.chdir(tmp_path / "here")
+    cli("resolve", "--text", "Ana left.", "--model", "rules", "--format", "brat", "--out", ".")
+    assert (tmp_path / "here/text.txt").read_text() == "Ana left."
