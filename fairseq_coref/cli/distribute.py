@@ -53,7 +53,7 @@ def run(options: Namespace) -> None:
         raise InputError("--device must be cpu or cuda. The cluster gives each worker its GPU.")
     files, threads = _files(options), options.threads or 1
     model = model_choice(options, locate_model(options.model), False, threads)
-    pipeline = Pipeline(model, options.singletons)
+    pipeline = Pipeline(model, options.singletons, warns_of_language=False)  # its reports do
     reader = input_reader(options)
     with connected(), whole_folder(options.out) as draft:
         workers, gpus = plan_workers(options.workers, threads, options.device)
@@ -89,7 +89,7 @@ def _follow(reports: Iterable["Report"]) -> tuple[int, int]:
     """The number of documents that failed, and of all."""
     from fairseq_coref.core.progress import ProgressDisplay
 
-    failures, total, replaced = 0, 0, set[str]()
+    failures, total, replaced, has_warned = 0, 0, set[str](), False
     with ProgressDisplay("resolving") as display:
         for report in reports:
             if report.fatal:
@@ -99,6 +99,9 @@ def _follow(reports: Iterable["Report"]) -> tuple[int, int]:
             for name in sorted(report.replaced - replaced):
                 logger.warning("the input's field %r is replaced.", name)
             replaced |= report.replaced
+            if report.language_warning and not has_warned:
+                logger.warning("%s", report.language_warning)
+                has_warned = True
             failures, total = failures + len(report.errors), total + report.documents
             display.update(total, None, f"{total:,} documents")
     return failures, total

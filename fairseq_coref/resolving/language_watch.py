@@ -17,14 +17,18 @@ class LanguageWatch:
         self._named = None if model.language in ("en", AUTO, NO_LANGUAGE) else model.language
 
     def check(self, document: Document) -> None:
+        if warning := self.warning(document):
+            logger.warning("%s", warning)
+
+    def warning(self, document: Document) -> str | None:
+        """For the first such text alone."""
         if not self._is_watching:
-            return
+            return None
         named = self._named if document.language == self._named else None
-        if language := named or foreign_language(document.words):
-            self._is_watching = False
-            logger.warning(
-                "%s: its language is %r, and this model knows only English. Use the model "
-                "`multilingual` for such texts.",
-                document.place(),
-                language,
-            )
+        if not (language := named or foreign_language(document.words)):
+            return None
+        self._is_watching = False
+        return (
+            f"{document.place()}: its language is {language!r}, and this model knows only "
+            "English. Use the model `multilingual` for such texts."
+        )

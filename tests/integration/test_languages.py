@@ -2,6 +2,8 @@
 
 import json
 import shutil
+from contextlib import nullcontext
+from dataclasses import replace
 
 import pytest
 
@@ -173,3 +175,17 @@ def test_a_corpus_keeps_its_language_where_a_mail_s_header_is_marked(tmp_path):
     mail = "From: Jon\nTo: Ane\nDate: [Monday]\nSubject: Hi\n\nSee you there."
     (tmp_path / "mail.txt").write_text(f"# language = eu\n## mail\n{mail}")
     assert [own.language for own in read_corpus(tmp_path / "mail.txt")] == ["eu"]
+
+
+def test_a_cluster_s_workers_hand_their_warning_back(cli, tmp_path, monkeypatch):
+    cluster = pytest.importorskip("fairseq_coref.resolving.jobs.ray.cluster")
+
+    def on_two_workers(files, reader, words, pipeline, folder, **_):
+        (part,) = cluster.read_parts(0, files[0], reader, words)
+        return [cluster.resolve_part(part, replace(pipeline), folder) for _ in range(2)]
+
+    monkeypatch.setattr(cluster, "connected", nullcontext)
+    monkeypatch.setattr(cluster, "plan_workers", lambda *_: (2, 0))
+    monkeypatch.setattr(cluster, "resolve_files", on_two_workers)
+    given = rows_file(tmp_path, {"text": BASQUE}), "--model", model_for("en", tmp_path)
+    assert cli("distribute", *given, "--out", tmp_path / "out").err.count("only English") == 1

@@ -34,6 +34,7 @@ class Report:
     documents: int = 0
     errors: list[str] = field(default_factory=list)  # one for each document that failed
     replaced: set[str] = field(default_factory=set)  # fields of the input
+    language_warning: str | None = None
     fatal: str | None = None  # what would fail in every part
 
 
@@ -43,6 +44,8 @@ def resolve_part(part: Part, pipeline: Pipeline, folder: Path) -> Report:
         results = [r for batch in in_batches(part.inputs, words_in) for r in pipeline(batch)]
         report.errors = [str(result) for result in results if isinstance(result, InputError)]
         good = {row: result for row, result in enumerate(results) if isinstance(result, Resolved)}
+        warnings = (pipeline.language_watch.warning(own.document) for own in good.values())
+        report.language_warning = next(filter(None, warnings), None)
         if good and part.table is not None:
             rows = {row: writer.row(result) for row, result in good.items()}
             _write_parquet(part.table, rows, folder / f"{part.name}.parquet")
