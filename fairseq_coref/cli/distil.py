@@ -9,7 +9,7 @@ from fairseq_coref.cli import train
 from fairseq_coref.cli.options import positive
 from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError
-from fairseq_coref.data.corpora import Corpus, training_schemes
+from fairseq_coref.data.corpora import Corpus, matched_schemes, training_schemes
 from fairseq_coref.formats.inputs import InputReader, input_files
 from fairseq_coref.networks.model_location import MODEL_HELP, locate_model, model_language
 from fairseq_coref.text.language import AUTO, code_or_auto
@@ -46,9 +46,14 @@ def run(options: Namespace) -> None:
     if (language := code_or_auto(options.language)) == AUTO:
         language = model_language(teacher) or AUTO
     # Every mistake that can be found is found before the hours of labelling.
-    named = zip(options.train, training_schemes(options.train), strict=True)
-    options.train = [Corpus(corpus.path, scheme) for corpus, scheme in named]
+    annotated = training_schemes(options.train)
+    options.train = _named(options.train, annotated)
     schemes = [_student_scheme(texts, options.train) for texts in options.texts]
+    known = list(dict.fromkeys([*annotated, *schemes]))
+    options.valid, options.test = (  # now, as the files of labels would shift the positions
+        _named(own, matched_schemes(own, known, annotated or schemes))
+        for own in (options.valid, options.test)
+    )
     for corpus in *options.texts, *options.train, *options.valid, *options.test:
         input_files([corpus.path], options.out)
 
@@ -68,6 +73,10 @@ def run(options: Namespace) -> None:
     if not options.valid:
         logger.warning("With no --valid, the dev score is in part agreement with the teacher.")
     train.train_and_report(request, options)
+
+
+def _named(corpora: list[Corpus], schemes: list[str]) -> list[Corpus]:
+    return [Corpus(own.path, scheme) for own, scheme in zip(corpora, schemes, strict=True)]
 
 
 def _student_scheme(texts: Corpus, annotated: list[Corpus]) -> str:

@@ -47,12 +47,9 @@ def read_subsets(
     schemes = tuple(dict.fromkeys(by_position))
     subsets: dict[str, list[Document]] = {}
     for name, corpora in given.items():
-        for position, corpus in enumerate(corpora):
-            fallback = by_position[position] if len(corpora) == len(by_position) else None
-            if name == "train" and not known_schemes:
-                scheme = by_position[position]
-            else:
-                scheme = _choose_scheme(corpus, schemes, fallback)
+        defines = name == "train" and not known_schemes
+        chosen = by_position if defines else matched_schemes(corpora, schemes, by_position)
+        for corpus, scheme in zip(corpora, chosen, strict=True):
             documents = [replace(document, scheme=scheme) for document in read(corpus.path)]
             if not any(document.words for document in documents):
                 raise InputError(f"{corpus.path}: its documents have no words.")
@@ -70,6 +67,17 @@ def training_schemes(corpora: Sequence[Corpus]) -> list[str]:
         taken = default in schemes or default in named
         schemes.append(corpus.scheme or (f"{default}-{number}" if taken else default))
     return schemes
+
+
+def matched_schemes(
+    corpora: Sequence[Corpus], schemes: Sequence[str], by_position: Sequence[str]
+) -> list[str]:
+    """By name or else, where the corpora are as many, by position."""
+    are_parallel = len(corpora) == len(by_position)
+    return [
+        _choose_scheme(corpus, schemes, by_position[position] if are_parallel else None)
+        for position, corpus in enumerate(corpora)
+    ]
 
 
 def _choose_scheme(corpus: Corpus, schemes: Sequence[str], fallback: str | None) -> str:

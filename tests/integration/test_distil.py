@@ -1,7 +1,9 @@
 import pytest
 
+from fairseq_coref.cli import train
 from fairseq_coref.formats import read_corpus
 from fairseq_coref.resolving.pipeline import Pipeline
+from fairseq_coref.training import teaching
 from fairseq_coref.training.teaching import drawn_passages
 from tests.documents import document
 from tests.places import SAMPLE
@@ -55,6 +57,7 @@ def test_passages_come_from_all_over_and_a_smaller_draw_begins_a_larger():
     [
         (["--valid", "absent.conll"], "absent.conll"),
         (["--folds", 1], "--folds"),
+        ([f"--valid=other={SAMPLE}/valid.jsonl"], "The schemes are: default"),
         ([f"--train={name}={SAMPLE}/train.jsonl" for name in "ab"], "SCHEME=PATH"),
     ],
 )
@@ -62,3 +65,21 @@ def test_mistakes_are_refused_before_any_labelling(cli, texts, tmp_path, flags, 
     given = "--teacher", "rules", "--texts", texts, "--out", tmp_path / "student"
     assert message in cli("distil", *given, *flags, status=1).err
     assert not (tmp_path / "student.labels").exists()
+
+
+@pytest.fixture
+def trained_on(monkeypatch):
+    """The options that reach `train`, which is not run."""
+    runs = []
+    monkeypatch.setattr(train, "train_and_report", lambda _, options: runs.append(options))
+    return runs
+
+
+def test_dev_sets_are_matched_by_position_as_in_train(
+    cli, texts, tmp_path, trained_on, monkeypatch
+):
+    monkeypatch.setattr(teaching, "labelled_files", lambda *_: [SAMPLE / "train.jsonl"])
+    corpora = [f"--train={name}={SAMPLE}/train.jsonl" for name in "ab"]
+    given = "--teacher", "rules", f"--texts=a={texts}", "--out", tmp_path / "student"
+    cli("distil", *given, *corpora, *[f"--valid={SAMPLE}/valid.jsonl"] * 2)
+    assert [own.scheme for own in trained_on[0].valid] == ["a", "b"]
