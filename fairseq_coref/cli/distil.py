@@ -90,7 +90,10 @@ def _read(path: Path, language: str, options: Namespace) -> Iterator[Document]:
     from fairseq_coref.resolving.jobs.labelling import as_documents
     from fairseq_coref.text.raw import TextSplitter
 
-    inputs = InputReader(options.encoding, options.lenient).read(input_files([path], options.out))
+    files = input_files([path], options.out)
+    if options.labels and not path.resolve().is_relative_to(labels := options.labels.resolve()):
+        files = [file for file in files if not file.resolve().is_relative_to(labels)]
+    inputs = InputReader(options.encoding, options.lenient, language=language).read(files)
     for item in as_documents(inputs, TextSplitter(language), None):
         if isinstance(item, InputError):
             raise item

@@ -16,6 +16,7 @@ logger = logging.getLogger(__name__)
 Identity = tuple[int, int]
 
 NOT_DOCUMENTS = re.compile(r"thumbs\.db|desktop\.ini|_SUCCESS|.*\.partial(\.json|\.lock)?", re.I)
+_BESIDE_OUT = "partial", "training", "folds", "seeds", "labels"
 _STANDARD_OUTPUT = 1
 
 
@@ -36,9 +37,9 @@ def files_under(
 ) -> list[Path]:
     """Each path itself or, for a folder, its files in order of name, less the hidden ones.
 
-    What the command writes is left out of a folder: `out`, its working folder, standard output.
+    What the command writes is left out of a folder: `out`, its working folders, standard output.
     """
-    written = [out, *(Path(f"{out}.{role}") for role in ("partial", "training"))] if out else []
+    written = [out, *(Path(f"{out}.{role}") for role in _BESIDE_OUT)] if out else []
     own = {*map(identity, written), identity(_STANDARD_OUTPUT)} - {None}
     seen: dict[Identity | Path, Path] = {}
     files: list[Path] = []

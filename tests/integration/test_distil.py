@@ -83,3 +83,17 @@ def test_dev_sets_are_matched_by_position_as_in_train(
     given = "--teacher", "rules", f"--texts=a={texts}", "--out", tmp_path / "student"
     cli("distil", *given, *corpora, *[f"--valid={SAMPLE}/valid.jsonl"] * 2)
     assert [own.scheme for own in trained_on[0].valid] == ["a", "b"]
+
+
+@pytest.mark.parametrize("flags", [[], ["--labels", "kept"]])
+def test_a_second_run_takes_nothing_of_the_first_for_text(
+    cli, texts, trained_on, monkeypatch, flags
+):
+    monkeypatch.chdir(texts)
+    command = "distil", "--teacher", "rules", "--texts", ".", "--out", "student", *flags
+    cli(*command)
+    for role in "seeds", "folds":
+        (texts / f"student.{role}").mkdir()
+        (texts / f"student.{role}/log.txt").write_text("Epoch 1.")
+    cli(*command)
+    assert trained_on[0].train == trained_on[1].train
