@@ -8,11 +8,11 @@ from typing import Any, Protocol
 from langchain_core.documents import BaseDocumentTransformer, Document
 
 from fairseq_coref.core.errors import InputError
-from fairseq_coref.formats.inputs import Input
 from fairseq_coref.resolving import results
 from fairseq_coref.resolving.chunks import MAX_WORDS
 from fairseq_coref.resolving.cutting import Span
 from fairseq_coref.resolving.resolver import Resolver
+from fairseq_coref.text.language import code_or_auto
 
 
 class Splitter(Protocol):
@@ -54,11 +54,17 @@ class CorefChunker(BaseDocumentTransformer):
         return chunks
 
     def _resolve(self, documents: Sequence[Document]) -> Iterator[results.Document]:
-        """A document's metadata names its language, as a row's fields do."""
-        inputs = (Input(f"text {n}", d.page_content, d.metadata) for n, d in enumerate(documents))
-        for language, alike in groupby(inputs, lambda own: own.own_language("")):
-            texts = (str(own.content) for own in alike)
-            yield from self._resolver.pipe(texts, markup=self._markup, language=language or None)
+        for language, alike in groupby(documents, _language):
+            texts = (own.page_content for own in alike)
+            yield from self._resolver.pipe(texts, markup=self._markup, language=language)
+
+
+def _language(document: Document) -> str | None:
+    """Loaders fill this field in too, with such values as `js`, so only a real code counts."""
+    try:
+        return code_or_auto(document.metadata.get("language", ""))
+    except InputError:
+        return None
 
 
 def _spans(text: str, pieces: Sequence[str]) -> Iterator[Span]:

@@ -82,11 +82,11 @@ def resolve(page, cli, tmp_path):
 def show(page, tmp_path):
     paths = (tmp_path / f"{number}.html" for number in count())
 
-    def show(*documents, key=None, start=None):
+    def show(*documents, key=None, start=None, language="en"):
         sections = (
             html.section(
                 f"file {number}",
-                results.Document(own, "en"),
+                results.Document(own, language),
                 *(find_faults({"d": key}, own) if key else ()),
             )
             for number, own in enumerate(documents, 1)
@@ -320,7 +320,7 @@ def test_a_finger_reaches_the_list_and_steps(show, page):
 def test_a_text_is_laid_out_as_typed_in_its_language_and_direction(show, page):
     prose = "Ana/(1) met him at the market , where he sold\nlamps ."
     text = f"{prose}\n\n- one\n    - her/(1) two\n\nAna/(1) ذهبت إلى السوق"
-    show(tagged(text), start=html.page_start("t", "ar"))
+    show(tagged(text), language="ar")
     assert page.locator("article p").all_inner_texts() == [
         "Ana met him at the market , where he sold lamps .",
         "- one",

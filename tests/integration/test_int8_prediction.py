@@ -66,9 +66,10 @@ def test_each_family_gives_nearly_the_same_vectors(family, rank, tmp_path):
     assert isinstance(quick.encoder.transformer, FastEncoder) == (family != "modernbert")
     texts = [document("Ana met her cousin . / He liked her .", ""), document("She left .", "")]
     for text, readings in zip(texts, quick.encoder.read_many(texts), strict=True):
-        assert error(quick.encode(text, readings), plain.encode(text)) < 0.08
+        batched = quick.encode_together([text], readings)
+        assert error(batched, plain.encode(text)) < 0.08
         if family != "modernbert":  # in 8 bits, padding changes not one digit
-            assert torch.equal(quick.encode(text, readings), quick.encode(text))
+            assert torch.equal(batched, quick.encode(text))
 
 
 @pytest.mark.parametrize("name", _CHECKED)

@@ -150,11 +150,13 @@ def test_langchain_reads_the_language_in_the_metadata():
     documents = pytest.importorskip("langchain_core.documents")
     from fairseq_coref.resolving.langchain import CorefChunker
 
-    chunker = CorefChunker(Resolver.load("rules"))
-    given = [documents.Document(FRENCH, metadata={"language": own}) for own in ("fr", None, "zz")]
-    assert [chunk.page_content for chunk in chunker.transform_documents(given[:2])] == [FRENCH] * 2
-    with pytest.raises(InputError, match="text 2: its language 'zz'"):
-        chunker.transform_documents(given)
+    resolver, asked = Resolver.load("rules"), []
+    pipe = resolver.pipe
+    resolver.pipe = lambda texts, **given: asked.append(given["language"]) or pipe(texts, **given)
+    given = [documents.Document(FRENCH, metadata={"language": own}) for own in ("fra", None, "js")]
+    chunks = CorefChunker(resolver).transform_documents(given)
+    assert [chunk.page_content for chunk in chunks] == [FRENCH] * 3
+    assert asked == ["fr", None]
 
 
 def test_spacy_s_pipeline_of_any_language_detects_it():

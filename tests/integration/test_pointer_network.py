@@ -153,7 +153,7 @@ def test_adapters_over_8_bits_get_nearly_the_true_gradients_and_learn(encoder, f
 
     def gradients():
         read = zip(documents, network.encoder.read_many(documents), strict=True)
-        loss = sum(sum(network(own, network.encode(own, words))) for own, words in read)
+        loss = sum(sum(network(own, network.encode_together([own], words))) for own, words in read)
         return torch.cat([own.flatten() for own in torch.autograd.grad(loss, adapters)])
 
     expected = gradients()

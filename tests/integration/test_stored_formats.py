@@ -62,6 +62,8 @@ def test_version_3_keeps_its_heads_zeros_and_schemes_by_language(cli, stored, tm
         cli("resolve", third / "bare.conllu", "--model", model, *flags)
         assert out.read_text() == (third / "zeros.conllu").read_text()
     assert "1:nsubj" in out.read_text()
+    (prepared,) = PreparedData.open(third / "data").subset("train").documents
+    assert prepared.empty_nodes == ((7, 6, "nsubj"),)
 
 
 def test_links_give_the_pairs_that_they_did(stored):

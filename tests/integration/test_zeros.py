@@ -16,6 +16,7 @@ from fairseq_coref.core.document import ROOT, Document, Mention, Quotation, Word
 from fairseq_coref.core.omissions import Omissions
 from fairseq_coref.core.placing import placed
 from fairseq_coref.core.zeros import with_empty_nodes, without_empty_nodes
+from fairseq_coref.data.folder import PreparedData
 from fairseq_coref.formats import read_corpus, write_corpus
 from fairseq_coref.formats.conllu import empty_nodes_of
 from fairseq_coref.networks.pointer.folder import load_pointer
@@ -216,6 +217,13 @@ def test_a_reshaped_corpus_keeps_its_governors(cli, tmp_path, flags):
     pieces = read_corpus(tmp_path / "out.conllu")
     governors = [(d.words[n.governor].text, n.relation) for d in pieces for n in empty_nodes_of(d)]
     assert governors == [("smiled", "nsubj"), ("cousin", "nmod:poss")]
+
+
+def test_prepared_data_keeps_the_governors_of_a_document_that_it_splits(cli, tmp_path):
+    (tmp_path / "in.conllu").write_text(story(0, "Ana", "Jon", 0).replace("met", "has_met"))
+    cli("prepare", "--train", tmp_path / "in.conllu", "--split-multiwords", "--out", tmp_path / "d")
+    (own,) = PreparedData.open(tmp_path / "d").subset("train").documents
+    assert [own.words[node.governor].text for node in empty_nodes_of(own)] == ["smiled", "cousin"]
 
 
 def test_a_subset_without_zeros_is_not_said_to_have_been_given_them():

@@ -52,7 +52,7 @@ class FrozenMemory:
 
     def _run(self, forward: Callable[..., Any], number: int, *args: Any, **kwargs: Any) -> Any:
         if number < self._depth and self.key in self._outputs:
-            return self._outputs[self.key]
+            return self._as_input(self._outputs[self.key])
         output = (self._in_8_bits[number] if self._in_8_bits else forward)(*args, **kwargs)
         if number != self._depth - 1 or not isinstance(output, Tensor):
             return output
@@ -61,7 +61,10 @@ class FrozenMemory:
         if self.key and output.nbytes <= self._room:
             self._outputs[self.key] = output
             self._room -= output.nbytes
-        return output
+        return self._as_input(output)
+
+    def _as_input(self, output: Tensor) -> Tensor:
+        return output.float() if self._in_8_bits else output
 
 
 def _as_transformers_calls(
