@@ -3,7 +3,7 @@
 python examples/english/confidence.py KEY PREDICTED.jsonl
 
 A link is right if its mention and an earlier one of its entity, the nearest that the key has, are
-in one entity of the key. A link from a span that the key lacks is wrong. The squared errors show
+in one entity of the key. A link from a span that the key lacks is wrong. The last lines show
 by what to multiply the model's `confidence_power`.
 """
 
@@ -12,6 +12,7 @@ import sys
 import tempfile
 from collections import defaultdict
 from pathlib import Path
+from statistics import mean
 
 from fairseq_coref.cli import main
 
@@ -41,5 +42,7 @@ for name, row in predicted.items():
 for band in "above 0.9", "between", "below 0.6":
     right, count = sum(verdicts[band]), len(verdicts[band])
     print(f"{band}: {right / max(1, count):.1%} of {count} links")
-for power in 0.5, 0.8, 1, 1.5, 2, 2.5, 3:
-    print(f"power {power}: {sum((p**power - right) ** 2 for p, right in links) / len(links):.4f}")
+for power in 0.5, 0.8, 1, 1.2, 1.5, 2, 2.5, 3, 4:
+    error = mean((p**power - right) ** 2 for p, right in links)
+    sure = [right for p, right in links if p**power > 0.9] or [0]
+    print(f"power {power}: error {error:.4f}; above 0.9: {mean(sure):.1%} of {len(sure)} links")

@@ -20,6 +20,7 @@ class PointerSettings:
     top_antecedents: int = 40  # candidates that reach the pair network
     dropout: float = 0.2
     entity_types: tuple[str, ...] = ()
+    type_biases: tuple[float, ...] = ()  # added to their logits in prediction, to favour rare ones
     learns_heads: bool = False
     zero_relations: tuple[str, ...] = ()  # of the empty nodes that it proposes, commonest first
     language_schemes: tuple[tuple[str, str], ...] = ()  # where the default is not the first scheme
@@ -28,10 +29,13 @@ class PointerSettings:
     @classmethod
     def from_stored(cls, stored: dict[str, Any]) -> "PointerSettings":
         own = cls(**stored)
+        if len(own.type_biases) not in (0, len(own.entity_types)):
+            raise ValueError("type_biases needs one number for each of entity_types")
         return replace(
             own,
             schemes=tuple(stored["schemes"]),
             entity_types=tuple(own.entity_types),
+            type_biases=tuple(own.type_biases),
             zero_relations=tuple(own.zero_relations),
             language_schemes=tuple((code, scheme) for code, scheme in own.language_schemes),
         )

@@ -93,6 +93,13 @@ def test_types_are_learned_and_stored(encoder, tmp_path):
     entities = load_pointer(tmp_path).predict(STORY)
     assert [{mention.kind for mention in entity} for entity in entities] == [{"woman"}, {"man"}]
 
+    config = tmp_path / "config.json"
+    config.write_text(config.read_text().replace('"type_biases": []', '"type_biases": [0, 99]'))
+    biased = load_pointer(tmp_path)
+    assert {mention.kind for entity in biased.predict(STORY) for mention in entity} == {"man"}
+    biased.adopt_schemes(("default",))
+    assert biased.predict(STORY) == entities
+
 
 def test_heads_are_learned_and_stored_and_yield_to_a_tree(encoder, tmp_path):
     story = document("the old man left / Ana Ruiz smiled", "(1 _ 1) _ (2 2) _")

@@ -24,5 +24,6 @@ class TypeClassifier(nn.Module):
         logits = self.layers(mentions)
         return nn.functional.cross_entropy(logits, targets, ignore_index=_UNKNOWN, reduction="sum")
 
-    def predict(self, mentions: Tensor) -> list[str]:
-        return [self.names[number] for number in self.layers(mentions).argmax(1).tolist()]
+    def predict(self, mentions: Tensor, biases: Sequence[float]) -> list[str]:
+        logits = self.layers(mentions) + mentions.new_tensor(biases or 0)
+        return [self.names[number] for number in logits.argmax(1).tolist()]

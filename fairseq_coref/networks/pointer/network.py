@@ -110,7 +110,11 @@ class PointerNetwork(nn.Module):
         self.marks_singletons = self.marks_singletons[rows]
         by_language = tuple(own for own in self.settings.language_schemes if own[1] in schemes)
         self.settings = replace(
-            self.settings, schemes=schemes, language_schemes=by_language, confidence_power=1.0
+            self.settings,
+            schemes=schemes,
+            language_schemes=by_language,
+            confidence_power=1.0,
+            type_biases=(),
         )
 
     def adopt_types(self, types: tuple[str, ...]) -> None:
@@ -227,7 +231,7 @@ class PointerNetwork(nn.Module):
             mentions = self.mentions(words, facts, facts.form.new_tensor([m[:2] for m in found]))
             linker = self._link(mentions)
             if self.types:
-                kinds = self.types.predict(mentions.vectors)
+                kinds = self.types.predict(mentions.vectors, self.settings.type_biases)
                 found = [m._replace(kind=kind) for m, kind in zip(found, kinds, strict=True)]
             if self.heads:
                 found = _with_heads(found, self.heads.predict(words, mentions), documents)
