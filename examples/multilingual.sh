@@ -35,3 +35,4 @@ fairseq-coref train --out multilingual --encoder FacebookAI/xlm-roberta-base \
     --train wac=wac.conllu \
     -- --language-schemes en=ontonotes,nl=openboek,hu=korkor,ja=wac --linked-only ontonotes \
     --as-given --short-share 0.1 --max-tokens 600 --batch-size 64
+python "$here/multilingual_schemes.py" multilingual

@@ -25,7 +25,6 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--to-corpus", metavar="OUT", type=Path, help=f"for `train --given-mentions`: {OUT_HELP}"
     )
     add_encoding(parser)
-    parser.set_defaults(language="en")
     add_model(parser)
 
 
@@ -63,6 +62,7 @@ def _answer(benchmark: "Benchmark", options: Namespace) -> list[bool]:
     from fairseq_coref.scoring.benchmarks.judging import are_linked
 
     model = locate_model(options.model)
+    options.language = "en" if benchmark.is_gap else "eu"
     # GAP's rules hide the two names from a resolver. EpecKorrefBin's give it the spans.
     given = not benchmark.is_gap and "given_mentions" in architecture_of(model).prediction_options
     pipeline = Pipeline(model_choice(options, model, given, options.threads), singletons=given)

@@ -10,7 +10,7 @@ from fairseq_coref.networks.model_folder import CONFIG, WEIGHTS, read_config
 from fairseq_coref.text.language import AUTO, code_or_auto
 
 DEFAULT_MODEL = "english"
-MODEL_HELP = "english, english-fast, multilingual, rules, a folder, or a hub name"
+MODEL_HELP = "english, english-large, english-fast, multilingual, rules, a folder, or a hub name"
 
 _BUNDLED = Path(__file__).parents[1] / "bundled"
 _LANGUAGES = {"english": "en", "multilingual": AUTO}  # by how a bundled model's name starts

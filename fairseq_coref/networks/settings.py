@@ -24,6 +24,8 @@ class PointerSettings:
     learns_heads: bool = False
     zero_relations: tuple[str, ...] = ()  # of the empty nodes that it proposes, commonest first
     language_schemes: tuple[tuple[str, str], ...] = ()  # where the default is not the first scheme
+    # Added in prediction to the logits of a scheme's mentions and links; fitted on a dev set.
+    scheme_biases: tuple[tuple[str, float, float], ...] = ()
     confidence_power: float = 1.0  # a link's probability is raised to this; fitted on a dev set
 
     @classmethod
@@ -36,6 +38,7 @@ class PointerSettings:
             schemes=tuple(stored["schemes"]),
             entity_types=tuple(own.entity_types),
             type_biases=tuple(own.type_biases),
+            scheme_biases=tuple((s, float(m), float(k)) for s, m, k in own.scheme_biases),
             zero_relations=tuple(own.zero_relations),
             language_schemes=tuple((code, scheme) for code, scheme in own.language_schemes),
         )

@@ -101,6 +101,18 @@ def test_types_are_learned_and_stored(encoder, tmp_path):
     assert biased.predict(STORY) == entities
 
 
+def test_a_schemes_biases_move_its_mentions_and_links(encoder):
+    network = fit(small_network(encoder), [STORY])
+
+    def sizes(*biases):
+        network.settings = replace(network.settings, scheme_biases=(biases,))
+        return [len(entity) for entity in network.predict(STORY)]
+
+    assert sizes("other", -99, -99) == [len(entity) for entity in STORY.entities]
+    assert sizes("default", 0, -99) == [1] * len(STORY.mentions)
+    assert sizes("default", -99, 0) == []
+
+
 def test_heads_are_learned_and_stored_and_yield_to_a_tree(encoder, tmp_path):
     story = document("the old man left / Ana Ruiz smiled", "(1 _ 1) _ (2 2) _")
     (man,), (ana,) = story.entities

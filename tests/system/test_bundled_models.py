@@ -25,7 +25,7 @@ def chains(document):
 
 
 def test_they_fit_in_the_package_and_name_a_pinned_encoder():
-    folders = list(map(locate_model, ("english", "english-fast", "multilingual")))
+    folders = list(map(locate_model, ("english", "english-large", "english-fast", "multilingual")))
     sizes = [sum(file.stat().st_size for file in folder.iterdir()) for folder in folders]
     assert max(sizes) < 15_000_000
     assert sum(sizes) < 80_000_000

@@ -15,6 +15,7 @@ from fairseq_coref.networks.weights import read_weights
 # transformers may overrule a hub's tokenizer.json. For these, the bundled models', it does not.
 _CHECKED = (
     "FacebookAI/roberta-base",
+    "FacebookAI/roberta-large",
     "FacebookAI/xlm-roberta-base",
     "sentence-transformers/all-MiniLM-L6-v2",
 )

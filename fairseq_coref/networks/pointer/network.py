@@ -115,6 +115,7 @@ class PointerNetwork(nn.Module):
             language_schemes=by_language,
             confidence_power=1.0,
             type_biases=(),
+            scheme_biases=(),
         )
 
     def adopt_types(self, types: tuple[str, ...]) -> None:
@@ -138,7 +139,12 @@ class PointerNetwork(nn.Module):
 
     def mention_threshold(self, scheme: str | None) -> float:
         """Lower where only linked mentions count, as linking then has the last word."""
-        return 0.0 if self.has_singletons(scheme) else -1.0
+        return (0.0 if self.has_singletons(scheme) else -1.0) - self._biases(scheme)[0]
+
+    def _biases(self, scheme: str | None) -> tuple[float, float]:
+        """Towards more mentions, and towards more links."""
+        name = self.settings.schemes[self.scheme_index(scheme)]
+        return next((own[1:] for own in self.settings.scheme_biases if own[0] == name), (0.0, 0.0))
 
     def forward(
         self, document: Document, words: Tensor, given_mentions: bool = False
@@ -229,7 +235,7 @@ class PointerNetwork(nn.Module):
         linker = Linker([])
         if found:
             mentions = self.mentions(words, facts, facts.form.new_tensor([m[:2] for m in found]))
-            linker = self._link(mentions)
+            linker = self._link(mentions, self._biases(scheme)[1])
             if self.types:
                 kinds = self.types.predict(mentions.vectors, self.settings.type_biases)
                 found = [m._replace(kind=kind) for m, kind in zip(found, kinds, strict=True)]
@@ -252,14 +258,14 @@ class PointerNetwork(nn.Module):
         chosen = choose_mentions(spans, logits)
         return sorted((Mention(start, end) for start, end in chosen), key=reading_order)
 
-    def _link(self, mentions: Mentions) -> Linker:
+    def _link(self, mentions: Mentions, bias: float) -> Linker:
         forms, spans = mentions.facts.form.tolist(), mentions.spans
         linker = Linker([tuple(forms[start : end + 1]) for start, end in spans.tolist()])
         for first in range(0, len(spans), BLOCK):
             block = range(first, min(first + BLOCK, len(spans)))
             own, pool = spans.new_tensor(block), spans.new_tensor(linker.candidates(block))
             scores = self.scorer(mentions[own], mentions[pool])
-            probabilities = nn.functional.pad(scores.fine, (1, 0)).softmax(1).tolist()
+            probabilities = nn.functional.pad(scores.fine + bias, (1, 0)).softmax(1).tolist()
             for antecedents, (new, *old) in zip(
                 pool[scores.best].tolist(), probabilities, strict=True
             ):
