@@ -12,7 +12,7 @@ from safetensors.torch import load_file, save_file
 from fairseq_coref.core.files import read_json, write_json
 from fairseq_coref.networks.model_folder import CONFIG, WEIGHTS
 
-# The name, the original, and the biases of mentions and links. docs/results.md says what chose them.
+# The name, the original, and the biases of mentions and links. Dev sets chose the biases.
 COPIES = {
     "fr": ("french", "gum", 1.0, 0.0),
     "de": ("german", "ontonotes", 0.0, -1.0),
