@@ -47,7 +47,7 @@ def test_seeds_are_scored_on_one_dev_set_and_old_runs_keep_theirs(
     record = tmp_path / "model.training/run.json"  # as earlier releases wrote it
     record.write_text(re.sub(r',\s*"hold_out_seed": 1', "", record.read_text()))
     scored = []
-    monkeypatch.setattr(pipeline, "_evaluate", lambda _, own, __: scored.extend(own["valid"]) or {})
+    monkeypatch.setattr(pipeline, "evaluate", lambda _, own, __: scored.extend(own["valid"]) or {})
     cli(*train, "--seed", 5)
     assert [d.key for d in scored] == own_split
     assert "held out other documents" in cli(*train, "--seeds", 5, 7, status=1).err
