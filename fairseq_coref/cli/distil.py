@@ -2,6 +2,7 @@
 
 import logging
 from argparse import ArgumentParser, Namespace
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -59,16 +60,21 @@ def run(options: Namespace) -> None:
 
     from fairseq_coref.resolving.pipeline import Pipeline
     from fairseq_coref.resolving.predictors import ModelChoice
-    from fairseq_coref.training.teaching import drawn_passages, labelled_files
+    from fairseq_coref.training.teaching import check_schemes, drawn_passages, labelled_files
 
+    check_schemes(teacher, (texts.scheme for texts in options.texts))
     folder = options.labels or options.out.resolve().with_name(f"{options.out.name}.labels")
+    choice = ModelChoice(teacher, device=options.device, language=language)
+    pipeline = Pipeline(choice, singletons=options.singletons or None)
+    by_path = defaultdict[Path, dict[str | None, str]](dict)  # the student's name for each scheme
     for texts, scheme in zip(options.texts, schemes, strict=True):
-        choice = ModelChoice(teacher, texts.scheme, device=options.device, language=language)
-        pipeline = Pipeline(choice, singletons=options.singletons or None)
-        drawn = drawn_passages(_read(texts.path, language, options), options.words, options.seed)
+        by_path[texts.path][texts.scheme] = scheme
+    for path, names in by_path.items():
+        drawn = drawn_passages(_read(path, language, options), options.words, options.seed)
         if not drawn:
-            raise InputError(f"{texts.path}: has no words to label.")
-        options.train += [Corpus(file, scheme) for file in labelled_files(pipeline, drawn, folder)]
+            raise InputError(f"{path}: has no words to label.")
+        files = labelled_files(pipeline, drawn, list(names), folder)
+        options.train += [Corpus(file, names[scheme]) for scheme, file in files]
     logger.info("The teacher's labels are in %s.", folder)
     if not options.valid:
         logger.warning("With no --valid, the dev score is in part agreement with the teacher.")

@@ -9,12 +9,13 @@ from pathlib import Path
 
 from fairseq_coref.core.batches import in_batches
 from fairseq_coref.core.document import Document
+from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.progress import ProgressDisplay
 from fairseq_coref.core.windows import even_chunks, passages
 from fairseq_coref.data.sampling import CHUNK_WORDS
 from fairseq_coref.formats import write_corpus
 from fairseq_coref.formats.inputs import Input
-from fairseq_coref.networks.model_folder import weights_digest
+from fairseq_coref.networks.model_folder import read_config, weights_digest
 from fairseq_coref.resolving.pipeline import Pipeline
 
 _WORDS_IN_A_FILE = 10_000
@@ -38,18 +39,44 @@ def drawn_passages(documents: Iterable[Document], words: int | None, seed: int) 
     return drawn
 
 
-def labelled_files(teacher: Pipeline, texts: Sequence[Document], folder: Path) -> Iterator[Path]:
+def labelled_files(
+    teacher: Pipeline, texts: Sequence[Document], schemes: Sequence[str | None], folder: Path
+) -> Iterator[tuple[str | None, Path]]:
     """Each is named after all that decides its labels, so one that is there need not be made."""
-    settings = weights_digest(teacher.model.folder), teacher.model.scheme, teacher.singletons
+    model = teacher.model.folder
+    settings = weights_digest(model), read_config(model), teacher.singletons
     done, total = 0, sum(len(text.words) for text in texts)
     with ProgressDisplay("labelling") as display:
         for batch in in_batches(texts, lambda text: len(text.words), _WORDS_IN_A_FILE):
-            content = json.dumps([settings, [(t.name, t.language, t.sentences) for t in batch]])
-            file = folder / f"{hashlib.sha256(content.encode()).hexdigest()[:24]}.jsonl"
+            content = [(text.name, text.language, text.sentences) for text in batch]
+            files = {own: folder / _file_name([settings, own, content]) for own in schemes}
             done += sum(len(text.words) for text in batch)
-            if not file.exists():
-                labelled = list(teacher.documents(Input(text.key, text) for text in batch))
+            if missing := [scheme for scheme, file in files.items() if not file.exists()]:
+                by_scheme = zip(*(_labelled(teacher, own, missing) for own in batch), strict=True)
                 folder.mkdir(parents=True, exist_ok=True)
-                write_corpus(labelled, file)
+                for scheme, labelled in zip(missing, by_scheme, strict=True):
+                    write_corpus(labelled, files[scheme])
                 display.update(done, total, f"{done:,} words")
-            yield file
+            yield from files.items()
+
+
+def _file_name(content: object) -> str:
+    return f"{hashlib.sha256(json.dumps(content).encode()).hexdigest()[:24]}.jsonl"
+
+
+def _labelled(teacher: Pipeline, text: Document, schemes: Sequence[str | None]) -> list[Document]:
+    """In one call, so that the teacher's encoder reads the text once."""
+    labelled = []
+    for result in teacher([Input(text.key, replace(text, scheme=own)) for own in schemes]):
+        if isinstance(result, InputError):
+            raise result
+        labelled.append(result.document)
+    return labelled
+
+
+def check_schemes(teacher: Path, schemes: Iterable[str | None]) -> None:
+    known = read_config(teacher).settings.get("schemes", ())
+    for scheme in schemes:
+        if scheme and scheme not in known:
+            has = ", ".join(known) or "none"
+            raise InputError(f"--texts: the teacher has no scheme {scheme!r}. It has: {has}.")

@@ -2,6 +2,7 @@ import pytest
 
 from fairseq_coref.cli import train
 from fairseq_coref.formats import read_corpus
+from fairseq_coref.networks.encoder.reader import EncoderReader
 from fairseq_coref.resolving.pipeline import Pipeline
 from fairseq_coref.training import teaching
 from fairseq_coref.training.teaching import drawn_passages
@@ -32,12 +33,11 @@ def test_a_student_learns_its_teachers_labels_which_are_made_once(
     )
     assert learned == taught != []
 
-    real = Pipeline.documents
-    used = set()
+    real, used = Pipeline.__call__, set()
     monkeypatch.setattr(
         Pipeline,
-        "documents",
-        lambda own, inputs: used.add(own.model.folder.name) or real(own, inputs),
+        "__call__",
+        lambda own, *given: used.add(own.model.folder.name) or real(own, *given),
     )
     assert "finished already" in cli(*command, "--out", tmp_path / "student").err
     assert used == {"student"}
@@ -57,6 +57,7 @@ def test_passages_come_from_all_over_and_a_smaller_draw_begins_a_larger():
     [
         (["--valid", "absent.conll"], "absent.conll"),
         (["--folds", 1], "--folds"),
+        ([f"--texts=gum={SAMPLE}/valid.jsonl"], "the teacher has no scheme 'gum'"),
         ([f"--valid=other={SAMPLE}/valid.jsonl"], "The schemes are: default"),
         ([f"--train={name}={SAMPLE}/train.jsonl" for name in "ab"], "SCHEME=PATH"),
     ],
@@ -78,11 +79,25 @@ def trained_on(monkeypatch):
 def test_dev_sets_are_matched_by_position_as_in_train(
     cli, texts, tmp_path, trained_on, monkeypatch
 ):
-    monkeypatch.setattr(teaching, "labelled_files", lambda *_: [SAMPLE / "train.jsonl"])
-    corpora = [f"--train={name}={SAMPLE}/train.jsonl" for name in "ab"]
-    given = "--teacher", "rules", f"--texts=a={texts}", "--out", tmp_path / "student"
+    monkeypatch.setattr(teaching, "labelled_files", lambda *_: [("gum", SAMPLE / "train.jsonl")])
+    corpora = [f"--train={name}={SAMPLE}/train.jsonl" for name in ("gum", "b")]
+    given = "--teacher", "english", f"--texts=gum={texts}", "--out", tmp_path / "student"
     cli("distil", *given, *corpora, *[f"--valid={SAMPLE}/valid.jsonl"] * 2)
-    assert [own.scheme for own in trained_on[0].valid] == ["a", "b"]
+    assert [own.scheme for own in trained_on[0].valid] == ["gum", "b"]
+
+
+def test_a_text_is_read_once_for_all_its_schemes(cli, tmp_path, trained_on, monkeypatch):
+    text, read, real = tmp_path / "text.txt", [], EncoderReader._mix_layers
+    text.write_text("Ana Ruiz bought a lamp. She left.")
+    monkeypatch.setattr(
+        EncoderReader,
+        "_mix_layers",
+        lambda own, batch, device: read.extend(batch) or real(own, batch, device),
+    )
+    texts = (f"--texts={scheme}={text}" for scheme in ("gum", "ontonotes"))
+    cli("distil", "--teacher", "english-fast", *texts, "--out", tmp_path / "student")
+    entities = {own.scheme: len(read_corpus(own.path)[0].entities) for own in trained_on[0].train}
+    assert (entities, len(read)) == ({"gum": 2, "ontonotes": 1}, 1)
 
 
 @pytest.mark.parametrize("flags", [[], ["--labels", "kept"]])

@@ -27,6 +27,10 @@ class Segment:
     word_of: Tensor  # [subwords], from 1 in each segment; 0 for markers and speakers' names
     cues: Tensor  # [words]
 
+    @property
+    def key(self) -> Hashable:
+        return tuple(own.numpy().tobytes() for own in (self.subwords, self.word_of, self.cues))
+
 
 @dataclass(frozen=True)
 class WordFacts:

@@ -1,6 +1,7 @@
 """Run a pretrained encoder over documents, a segment at a time."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,20 +57,17 @@ class EncoderReader(nn.Module):
         return split_into_segments(document, self.tokenizer, self.segment_length, name)
 
     def read_many(self, documents: Sequence[Document]) -> list[Iterable[Reading]]:
-        """Segments of like length are read together, whichever document they are from."""
+        """Segments of like length are read together, whichever document they are from.
+
+        One that comes again, as under another scheme, is read once.
+        """
         if len(documents) == 1:
             return [self.read(documents[0])]  # lazily, as it may be a book
-        segments = {
-            (number, place): segment
-            for number, document in enumerate(documents)
-            for place, segment in enumerate(self._segments(document))
-        }
+        cut = [[(own.key, own) for own in self._segments(document)] for document in documents]
+        segments = dict(chain(*cut))
         order = sorted(segments, key=lambda key: len(segments[key].subwords))
         read = dict(zip(order, self._read(segments[key] for key in order), strict=True))
-        readings: list[list[Reading]] = [[] for _ in documents]
-        for number, place in segments:
-            readings[number].append(read[number, place])
-        return list(readings)
+        return [[read[key] for key, _ in own] for own in cut]
 
     def _read(self, segments: Iterable[Segment]) -> Iterator[Reading]:
         device = self.layer_weights.device
