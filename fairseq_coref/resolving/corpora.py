@@ -98,4 +98,5 @@ def _documents(given: Corpus, side: str) -> list[core.Document]:
 def _predicted(view: Document, side: str, number: int) -> core.Document:
     """With the heads that CoNLL-U would give it, and a place for messages to name."""
     source = core.Source("python", side, number, (), names_document=False)
-    return replace(with_guessed_heads(view._document), name=f"{side} {number}", source=source)
+    document = with_guessed_heads(view._with_zeros or view._document)
+    return replace(document, name=f"{side} {number}", source=source)

@@ -120,7 +120,10 @@ class Resolver:
         if not self._pipeline.model.zeros:
             return (Document(document, code) for document in documents)
         overt = Omissions().drop_empty_nodes
-        return (Document(overt(own), code, tuple(dropped_words(own))) for own in documents)
+        return (
+            Document(overt(own), code, tuple(dropped_words(own)), _with_zeros=own)
+            for own in documents
+        )
 
 
 def _checked(markup: str | None) -> str | None:

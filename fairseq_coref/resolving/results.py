@@ -66,6 +66,7 @@ class Document:
     _language: str  # that the run or call asked for; its row or its text may have said otherwise
     _dropped: tuple[Dropped, ...] | None = None  # None where zeros were not asked for
     _whole: core.Document | None = field(default=None, hash=False)  # in its corpus, with its zeros
+    _with_zeros: core.Document | None = field(default=None, hash=False)  # as resolved, for `score`
 
     @property
     def name(self) -> str | None:

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import fairseq_coref
 from fairseq_coref import Resolver
 from fairseq_coref.cli import main
 from fairseq_coref.core.document import ROOT, Document, Mention, Quotation, Word
@@ -127,6 +128,18 @@ def test_rows_and_python_hold_them_apart_from_the_words(cli, work):
     assert [zero.entity.name for zero in document.zeros] == row["sentences"][0][::2]
     assert document.to_dict()["zeros"] == row["zeros"]
     assert "zeros" not in Resolver.load(work / "model")(row["sentences"]).to_dict()
+
+
+def test_python_scores_the_zeros_that_it_proposed(work):
+    key = fairseq_coref.read_corpus(work / "gold.conllu")
+
+    def conll(zeros):
+        resolver = Resolver.load(work / "model", zeros=zeros)
+        return fairseq_coref.score(key, [resolver(own.sentences) for own in key], crac=True)[
+            "conll"
+        ]
+
+    assert conll(zeros=False) < conll(zeros=True) == 100
 
 
 def test_raw_text_keeps_its_offsets_and_quotations(cli, work):
