@@ -1,4 +1,4 @@
-"""Write the corpora that `multilingual` trains on, each cut or repeated to its share of an epoch.
+"""Write the corpora that `multilingual` trains on, cut or repeated to their share of each round.
 
 python examples/multilingual_corpora.py CORPORA OUT
 """
@@ -14,6 +14,7 @@ from fairseq_coref.formats import read_corpus, write_corpus
 
 CORPORA, OUT = map(Path, sys.argv[1:])
 WRITTEN = Path(__file__).parents[1] / "corpus"
+SCORED_NOVEL = "Manon_Lescaut"
 
 
 def openings(documents: list[Document], words: int) -> list[Document]:
@@ -30,19 +31,32 @@ def repeated(documents: list[Document], times: int) -> list[Document]:
     return [replace(own, name=f"{own.name}-{n}") for n in range(times) for own in documents]
 
 
-french = read_corpus(CORPORA / "fr-litbank/train.jsonl.gz")
-french = [book for book in french if book.name != "Manon_Lescaut"]  # which is scored
-novels = openings(read_corpus(CORPORA / "litbank/train"), 200) + openings(french, 6000)
+def given(name: str) -> list[Document]:
+    return read_corpus(CORPORA / name, lenient=True)
+
+
+french = [book for book in given("fr-litbank/train.jsonl.gz") if book.name != SCORED_NOVEL]
+laws, english = given("democrat-legal/train.jsonl.gz"), read_corpus(WRITTEN / "english/train")
+drama, dutch = given("gerdracor"), given("openboek/train")
+japanese = given("wac/train.conllu.gz")
 written = [
     replace(text, name=f"{language}-{text.name}")
     for language in ("basque", "spanish", "chinese")
     for text in read_corpus(WRITTEN / language / "train.txt")
 ]
-for name, documents in {
-    "novels.jsonl": novels,
-    "laws.jsonl": openings(read_corpus(CORPORA / "democrat-legal/train.jsonl.gz"), 8000),
-    "wac.conllu": first(read_corpus(CORPORA / "wac/train.conllu.gz"), 55_000),
-    "written-english.jsonl": read_corpus(WRITTEN / "english/train")[::2],
-    "written-others.jsonl": repeated(written, 2),
+# The second round is for French. It needs only enough of the rest not to forget it.
+for name, rounds in {
+    "novels.jsonl": (
+        openings(given("litbank/train"), 200) + openings(french, 6000),
+        openings(french, 6000),
+    ),
+    "laws.jsonl": (openings(laws, 8000), openings(laws, 5000)),
+    "gerdracor.jsonl": (drama, drama[::3]),
+    "openboek.jsonl": (dutch, openings(dutch, 8000)),
+    "wac.conllu": (first(japanese, 55_000), first(japanese[::-1], 25_000)),
+    "written-english.jsonl": (english[::2], english[1::4]),
+    "written-others.jsonl": (repeated(written, 2), written),
 }.items():
-    write_corpus(documents, OUT / name)
+    for number, documents in enumerate(rounds, 1):
+        (OUT / str(number)).mkdir(exist_ok=True)
+        write_corpus(documents, OUT / str(number) / name)

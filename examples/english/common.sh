@@ -1,6 +1,7 @@
 # What the English models' recipes share. Each takes: CORPORA OUT [START]
-# CORPORA holds gum/ and ontogum/ with {train,dev}.conllu.gz, and litbank-quotes/ with
-# {train,dev}.jsonl.gz. START is a model to go on from, in place of the bare encoder.
+# CORPORA holds gum/ and ontogum/ with {train,dev}.conllu.gz, litbank-quotes/ with {train,dev}.jsonl.gz,
+# novels/, wikipedia/, and wikicoref/, whose articles are left out.
+# START is a model to go on from, in place of the bare encoder.
 set -euo pipefail
 corpora=$(realpath "${1:?the folder of corpora}") out=${2:?a folder to work in} start=${3:-}
 here=$(realpath "$(dirname "$0")")
@@ -16,12 +17,24 @@ for corpus in gum ontogum; do
 done
 fairseq-coref convert corpora/gum/dev.conllu.gz gum-few.conllu --words 3000
 python "$here/corpora.py" corpora .
+python "$here/teacher_texts.py" corpora .
+[ -e fiction-ontonotes.jsonl ] || python "$here/../complete.py" fiction.jsonl english 1 \
+    gum=fiction-gum.jsonl ontonotes=fiction-ontonotes.jsonl
+[ -n "$start" ] && written=written-revision.jsonl || written=written-train.jsonl
 
-# train_english NAME EPOCHS [FLAGS OF TRAIN] -- [FLAGS OF FAIRSEQ]
-train_english() {
-    fairseq-coref train --out "$1" --epochs "$2" --compact \
-        --train ontonotes=ontogum-train.conllu --train ontonotes=written-train.jsonl \
+# on_english COMMAND NAME EPOCHS [FLAGS OF THE COMMAND] -- [FLAGS OF FAIRSEQ]
+on_english() {
+    fairseq-coref "$1" --out "$2" --epochs "$3" --compact \
+        --train ontonotes=ontogum-train.conllu --train "ontonotes=$written" \
         --train gum=gum-train.conllu --train litbank=litbank-train.jsonl \
-        --valid ontonotes=written-dev.jsonl --valid gum=gum-few.conllu "${@:3}" \
+        --train ontonotes=fiction-ontonotes.jsonl --train gum=fiction-gum.jsonl \
+        --valid ontonotes=written-dev.jsonl --valid gum=gum-few.conllu "${@:4}" \
         --linked-only ontonotes --as-given --max-tokens 600 --batch-size 64
+}
+
+# distil_english NAME EPOCHS WORDS [FLAGS OF FAIRSEQ]
+distil_english() {
+    on_english distil "$1" "$2" --init "$start" --teacher english-large --words "$3" --singletons \
+        --texts gum=wikipedia.jsonl --texts ontonotes=wikipedia.jsonl --texts litbank=novels.jsonl \
+        --labels labels -- "${@:4}"
 }

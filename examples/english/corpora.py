@@ -18,6 +18,7 @@ from fairseq_coref.text.raw import TextSplitter
 
 WRITTEN = Path(__file__).parents[2] / "corpus/english"
 ROLE_COPIES = 4  # with other occupations, and every other one with the other gender
+BIAS_FILES = "roles", "occupations"
 GUM_TYPES = {"PER": "person", "ORG": "organization", "VEH": "object"}
 GUM_TYPES |= dict.fromkeys(("FAC", "GPE", "LOC"), "place")
 
@@ -39,7 +40,11 @@ def write_written(out: Path) -> None:
         swapped += (swapper.swapped(text, number % 2 == 1, draw) for text in others)
     for number, copy in enumerate(swapped):
         copies.setdefault(copy.text, copy._replace(name=f"{copy.name}/{number}"))
-    write_corpus([t.to_document(splitter) for t in copies.values()], out / "written-train.jsonl")
+    train = [text.to_document(splitter) for text in copies.values()]
+    write_corpus(train, out / "written-train.jsonl")
+    # For a model that knows the rest already. A bias by occupation is slow to unlearn.
+    revision = [own for n, own in enumerate(train) if n % 4 == 0 or own.name.startswith(BIAS_FILES)]
+    write_corpus(revision, out / "written-revision.jsonl")
     dev = [text.to_document(splitter).without_singletons() for text in written("dev")]
     write_corpus(dev, out / "written-dev.jsonl")
 

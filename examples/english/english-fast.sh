@@ -2,8 +2,8 @@
 # Train `english-fast`: small heads and adapters over all-MiniLM-L6-v2.
 source "$(dirname "$0")/common.sh"
 if [ -n "$start" ]; then
-    train_english english-fast "${EPOCHS:-3}" --init "$start" --
+    distil_english english-fast "${EPOCHS:-2}" "${WORDS:-150000}"
 else
-    train_english english-fast "${EPOCHS:-9}" --encoder sentence-transformers/all-MiniLM-L6-v2 \
+    on_english train english-fast "${EPOCHS:-9}" --encoder sentence-transformers/all-MiniLM-L6-v2 \
         --adapter-rank 48 -- --word-size 256 --hidden-size 128 --top-antecedents 24
 fi

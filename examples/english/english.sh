@@ -2,8 +2,8 @@
 # Train `english`: adapters over roberta-base, under three annotation schemes.
 source "$(dirname "$0")/common.sh"
 if [ -n "$start" ]; then
-    train_english english "${EPOCHS:-2}" --init "$start" -- --lr 7e-4
+    distil_english english "${EPOCHS:-1}" "${WORDS:-40000}" --lr 7e-4
 else
-    train_english english "${EPOCHS:-7}" --encoder FacebookAI/roberta-base \
+    on_english train english "${EPOCHS:-7}" --encoder FacebookAI/roberta-base \
         --adapter-rank 16 --frozen-layers 6 --
 fi

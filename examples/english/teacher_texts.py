@@ -1,4 +1,4 @@
-"""Write the raw text that `english-large` labels for its students.
+"""Write the raw text that models label for the English recipes.
 
 python examples/english/teacher_texts.py CORPORA OUT
 """
@@ -12,11 +12,16 @@ from pathlib import Path
 
 from fairseq_coref.data.wikipedia.dumps import read_pages
 from fairseq_coref.data.wikipedia.wikitext import read_prose
-from fairseq_coref.formats import read_corpus
+from fairseq_coref.formats import read_corpus, write_corpus
+from fairseq_coref.text.intake import take_in
+from fairseq_coref.text.raw import splitter_of
+from fairseq_coref.training.teaching import drawn_passages
 
 SCORED_NOVELS = ("1342", "24", "2641", "2852")  # docs/characters.md measures on them
 SCORED_BIOGRAPHIES = {"Lord Byron", "Emperor Norton"}  # in GUM dev
+COMPLETED_WORDS = 30_000
 OPENING_CHARACTERS = 12_000  # of an article, so that the long ones do not crowd out the rest
+NOVEL_CHARACTERS = slice(25_000, 125_000)  # past the opening, which LitBank has annotated
 
 
 def write(path: Path, texts: Iterable[tuple[str, str]]) -> None:
@@ -37,9 +42,18 @@ def articles(corpora: Path) -> dict[str, str]:
     return {title: text for title, text in texts.items() if text}
 
 
+def excerpt(novel: Path) -> str:
+    text = gzip.decompress(novel.read_bytes()).decode().replace("\r\n", "\n")[NOVEL_CHARACTERS]
+    return text.partition("\n\n")[2].rpartition("\n\n")[0]
+
+
 if __name__ == "__main__":
     corpora, out = map(Path, sys.argv[1:])
     write(out / "wikipedia.jsonl", articles(corpora).items())
     paths = sorted((corpora / "novels").glob("*.txt.gz"))
     paths = [path for path in paths if path.name.partition("_")[0] not in SCORED_NOVELS]
-    write(out / "novels.jsonl", ((p.name, gzip.decompress(p.read_bytes()).decode()) for p in paths))
+    novels = {path.name: excerpt(path) for path in paths}
+    write(out / "novels.jsonl", novels.items())
+    # As distil draws them, so that a student sees one text under all three schemes.
+    cut = (take_in(name, text, splitter_of("en")) for name, text in novels.items())
+    write_corpus(drawn_passages(cut, COMPLETED_WORDS, seed=1), out / "fiction.jsonl")
