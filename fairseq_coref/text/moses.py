@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import accumulate, pairwise
 
 import regex
 from sacremoses import MosesTokenizer
@@ -16,6 +17,8 @@ _SPLIT_AT_APOSTROPHES = ("en", "fr", "it", "ca")
 _OTHER_LETTER = regex.compile(r"[\p{Lo}\p{Lm}]")  # Moses knows few of the scripts with no case
 _APOSTROPHE_IN_A_WORD = regex.compile(r"(?<=\p{L})'(?=\p{L})")
 _DUTCH_CLITIC = re.compile(r"(?<!\w)'(?=[tsnkmr]\b)")
+_FRENCH_PRONOUNS = "je|tu|ils?|elles?|on|nous|(?<!rendez-)vous|moi|toi|lui|leur|les?|la|ce|en|y"
+_FRENCH_CLITICS = re.compile(rf"(?:-t)?(?:-(?:{_FRENCH_PRONOUNS})){{1,2}}$", re.IGNORECASE)
 _CHUNK = re.compile(r"(?:Mrs?|Ms|Dr)\.(?=[A-Z][a-z])|\S+")
 _ADDRESS = re.compile(
     r"\b(?:https?://|www\.)[^\s<>\"]{0,2000}[\w/]|(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+"
@@ -83,7 +86,19 @@ class OffsetTokenizer:
         if self._language in ("nl", "af"):
             masked = _DUTCH_CLITIC.sub(_STAND_IN, masked)
         tokens = self.tokenize(f"x {masked} {after}")[1 : -1 if after else None]
+        if self._language == "fr":
+            tokens = [part for token in tokens for part in _apart_from_clitics(token)]
         return [(token.start_char - 2, token.end_char - 2) for token in tokens]
+
+
+def _apart_from_clitics(token: Token) -> list[Token]:
+    """The pronoun of `dit-il` is a mention. Each hyphen is a word, as in the French novels."""
+    clitics = _FRENCH_CLITICS.search(token.text, 1)
+    if not clitics:
+        return [token]
+    parts = [token.text[: clitics.start()], *re.findall("-|[^-]+", clitics[0])]
+    edges = pairwise(accumulate(map(len, parts), initial=token.start_char))
+    return [Token(part, *own) for part, own in zip(parts, edges, strict=True)]
 
 
 def _mask(character: str) -> str:

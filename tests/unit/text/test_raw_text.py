@@ -139,6 +139,8 @@ def test_a_text_of_too_many_words_is_refused_before_it_is_split(four_words):
         ("jpn", "彼は東京に住む。「いい」", "彼 は 東京 に 住む 。 / 「 いい 」"),
         ("th", "ฉันกินข้าว", "ฉัน กิน ข้าว"),
         ("ko", "그는 서울에 산다.", "그는 서울에 산다 ."),
+        ("fr", "Donne-le-moi, cria-t-elle.", "Donne - le - moi , cria - t - elle ."),
+        ("fr", "Un rendez-vous à Aix-les-Bains ?", "Un rendez-vous à Aix-les-Bains ?"),
         ("nl", "'t Is z'n hond, 'Bo'.", "'t Is z'n hond , ' Bo ' ."),
         ("uk", "Мар'яна спить.", "Мар'яна спить ."),
         ("hu", "Ez 2019. május volt. Jó.", "Ez 2019. május volt . / Jó ."),
