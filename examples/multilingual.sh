@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Train `multilingual`, in two rounds. The first model completes the French novels for the second.
+# Train `multilingual`, in three rounds. The first model completes the French novels for the second.
 #   examples/multilingual.sh CORPORA OUT [FIRST]
 # CORPORA holds gum/, ontogum/, litbank/, fr-litbank/, democrat-legal/, gerdracor/, openboek/,
 # korkor/ and wac/. FIRST is a model that stands in for the first round.
@@ -13,7 +13,7 @@ source "$here/gum-genres.sh"
 mkdir -p "$out" && cd "$out" && ln -sfn "$corpora" corpora
 python "$here/multilingual_corpora.py" corpora .
 for corpus in gum ontogum; do
-    for part in 1:55000 2:25000; do
+    for part in 1:55000 2:25000 3:8000; do
         fairseq-coref convert "corpora/$corpus/train.conllu.gz" "${part%:*}/$corpus.conllu" \
             --without-genres "${restricted_genres[@]}" --words "${part#*:}"
     done
@@ -45,7 +45,10 @@ fi
     python "$here/complete.py" 2/novels.jsonl "$first" 3 ontonotes=completed.jsonl
 sed 's/^{"doc_key": "/&again-/' 2/novels.jsonl > novels-again.jsonl
 sed 's/^{"doc_key": "/&again-/' completed.jsonl > completed-again.jsonl
-train_round 2 multilingual --epochs 1 --init "$first" --train french=2/laws.jsonl \
+[ -e second ] || train_round 2 second --epochs 1 --init "$first" --train french=2/laws.jsonl \
     --train french=completed.jsonl --train gum=completed.jsonl \
     --train litbank=novels-again.jsonl --train french=completed-again.jsonl -- --lr 7e-4
+fairseq-coref convert completed.jsonl 3/completed.jsonl --words 15000
+train_round 3 multilingual --epochs 1 --init second --train french=3/laws.jsonl \
+    --train french=3/completed.jsonl -- --lr 3e-4
 python "$here/multilingual_schemes.py" multilingual

@@ -35,27 +35,36 @@ def given(name: str) -> list[Document]:
     return read_corpus(CORPORA / name, lenient=True)
 
 
+def written_in(*languages: str) -> list[Document]:
+    return [
+        replace(text, name=f"{language}-{text.name}")
+        for language in languages
+        for text in read_corpus(WRITTEN / language / "train.txt")
+    ]
+
+
 french = [book for book in given("fr-litbank/train.jsonl.gz") if book.name != SCORED_NOVEL]
 laws, english = given("democrat-legal/train.jsonl.gz"), read_corpus(WRITTEN / "english/train")
 drama, dutch = given("gerdracor"), given("openboek/train")
 japanese = given("wac/train.conllu.gz")
-written = [
-    replace(text, name=f"{language}-{text.name}")
-    for language in ("basque", "spanish", "chinese")
-    for text in read_corpus(WRITTEN / language / "train.txt")
-]
-# The second round is for French. It needs only enough of the rest not to forget it.
+written, short_french = written_in("basque", "spanish", "chinese"), written_in("french")
+# Round 2 is for French novels, and round 3 for short texts. Each has enough of the rest to keep it.
 for name, rounds in {
     "novels.jsonl": (
         openings(given("litbank/train"), 200) + openings(french, 6000),
         openings(french, 6000),
+        openings(french, 1000),
     ),
-    "laws.jsonl": (openings(laws, 8000), openings(laws, 5000)),
-    "gerdracor.jsonl": (drama, drama[::3]),
-    "openboek.jsonl": (dutch, openings(dutch, 8000)),
-    "wac.conllu": (first(japanese, 55_000), first(japanese[::-1], 25_000)),
-    "written-english.jsonl": (english[::2], english[1::4]),
-    "written-others.jsonl": (repeated(written, 2), written),
+    "laws.jsonl": (
+        openings(laws, 8000),
+        openings(laws, 5000),
+        openings(laws, 500) + repeated(short_french, 4),
+    ),
+    "gerdracor.jsonl": (drama, drama[::3], drama[1::9]),
+    "openboek.jsonl": (dutch, openings(dutch, 8000), openings(dutch, 3000)),
+    "wac.conllu": (first(japanese, 55_000), first(japanese[::-1], 25_000), first(japanese, 10_000)),
+    "written-english.jsonl": (english[::2], english[1::4], english[3::8]),
+    "written-others.jsonl": (repeated(written, 2), written, written[::2] + short_french),
 }.items():
     for number, documents in enumerate(rounds, 1):
         (OUT / str(number)).mkdir(exist_ok=True)

@@ -1,4 +1,4 @@
-"""Give some languages a scheme each: a copy of a learned one, with biases of its own.
+"""Give French its learned scheme, and other languages a copy of one, with biases of its own.
 
 python examples/multilingual_schemes.py MODEL
 """
@@ -14,7 +14,6 @@ from fairseq_coref.networks.model_folder import CONFIG, WEIGHTS
 
 # The name, the original, and the biases of mentions and links. Dev sets chose the biases.
 COPIES = {
-    "fr": ("french", "gum", 1.0, 0.0),
     "de": ("german", "ontonotes", 0.0, -1.0),
     "eu": ("basque", "gum", 0.0, 1.4),
 }
@@ -22,6 +21,7 @@ COPIES = {
 folder = Path(sys.argv[1])
 config, weights = read_json(folder / CONFIG), load_file(folder / WEIGHTS)
 settings = config["settings"]
+settings["language_schemes"] = list((dict(settings["language_schemes"]) | {"fr": "french"}).items())
 for language, (name, original, *biases) in COPIES.items():
     if name in settings["schemes"]:
         continue

@@ -34,6 +34,7 @@ DEV = {
     "eu": WRITTEN / "basque/dev.txt",
     "es": WRITTEN / "spanish/dev.txt",
     "zh": WRITTEN / "chinese/dev.txt",
+    "fr, written": WRITTEN / "french/dev.txt",
 }
 
 
