@@ -32,4 +32,4 @@ for language, (name, original, *biases) in COPIES.items():
     settings["language_schemes"].append([language, name])
     settings.setdefault("scheme_biases", []).append([name, *biases])
 save_file(weights, folder / WEIGHTS)
-write_json(folder / CONFIG, config)
+write_json(folder / CONFIG, config | {"language": "auto"})

@@ -38,6 +38,7 @@ def test_they_fit_in_the_package_and_name_a_pinned_encoder():
     [
         ("english-fast", "en", "Marie lost her keys. She cried.", [["Marie", "her", "She"]]),
         ("multilingual", "eu", "Jonek bere ama maite du.", [["Jonek", "bere"]]),
+        ("multilingual", "auto", "Peruk bere aita maite du.", [["Peruk", "bere"]]),
         ("multilingual", "fr", "Marie a perdu ses clés. Elle pleure.", [["Marie", "ses", "Elle"]]),
     ],
 )
