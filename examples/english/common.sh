@@ -32,9 +32,9 @@ on_english() {
         --linked-only ontonotes --as-given --max-tokens 600 --batch-size 64
 }
 
-# distil_english NAME EPOCHS WORDS [FLAGS OF FAIRSEQ]
+# distil_english NAME TEACHER EPOCHS WORDS [FLAGS OF FAIRSEQ]
 distil_english() {
-    on_english distil "$1" "$2" --init "$start" --teacher english-large --words "$3" --singletons \
+    on_english distil "$1" "$3" --init "$start" --teacher "$2" --words "$4" --singletons \
         --texts gum=wikipedia.jsonl --texts ontonotes=wikipedia.jsonl --texts litbank=novels.jsonl \
-        --labels labels -- "${@:4}"
+        --labels labels -- "${@:5}"
 }

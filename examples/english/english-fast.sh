@@ -2,7 +2,8 @@
 # Train `english-fast`: small heads and adapters over all-MiniLM-L6-v2.
 source "$(dirname "$0")/common.sh"
 if [ -n "$start" ]; then
-    distil_english english-fast "${EPOCHS:-2}" "${WORDS:-150000}"
+    # It gains more from much text than from the best teacher, and `english` labels thrice as fast.
+    distil_english english-fast english "${EPOCHS:-2}" "${WORDS:-250000}"
 else
     on_english train english-fast "${EPOCHS:-9}" --encoder sentence-transformers/all-MiniLM-L6-v2 \
         --adapter-rank 48 -- --word-size 256 --hidden-size 128 --top-antecedents 24
