@@ -3,7 +3,7 @@
 source "$(dirname "$0")/common.sh"
 if [ -n "$start" ]; then
     # It gains more from much text than from the best teacher, and `english` labels thrice as fast.
-    distil_english english-fast english "${EPOCHS:-2}" "${WORDS:-250000}"
+    distil_english english-fast english "${EPOCHS:-2}" "${WORDS:-200000}"
 else
     on_english train english-fast "${EPOCHS:-9}" --encoder sentence-transformers/all-MiniLM-L6-v2 \
         --adapter-rank 48 -- --word-size 256 --hidden-size 128 --top-antecedents 24
