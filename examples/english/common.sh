@@ -21,6 +21,7 @@ python "$here/teacher_texts.py" corpora .
 [ -e fiction-ontonotes.jsonl ] || python "$here/../complete.py" fiction.jsonl english 1 \
     gum=fiction-gum.jsonl ontonotes=fiction-ontonotes.jsonl
 [ -n "$start" ] && written=written-revision.jsonl || written=written-train.jsonl
+flags=(--linked-only ontonotes --as-given --max-tokens 600 --batch-size 64)
 
 # on_english COMMAND NAME EPOCHS [FLAGS OF THE COMMAND] -- [FLAGS OF FAIRSEQ]
 on_english() {
@@ -28,8 +29,7 @@ on_english() {
         --train ontonotes=ontogum-train.conllu --train "ontonotes=$written" \
         --train gum=gum-train.conllu --train litbank=litbank-train.jsonl \
         --train ontonotes=fiction-ontonotes.jsonl --train gum=fiction-gum.jsonl \
-        --valid ontonotes=written-dev.jsonl --valid gum=gum-few.conllu "${@:4}" \
-        --linked-only ontonotes --as-given --max-tokens 600 --batch-size 64
+        --valid ontonotes=written-dev.jsonl --valid gum=gum-few.conllu "${@:4}" "${flags[@]}"
 }
 
 # distil_english NAME TEACHER EPOCHS WORDS [FLAGS OF FAIRSEQ]
@@ -37,4 +37,17 @@ distil_english() {
     on_english distil "$1" "$3" --init "$start" --teacher "$2" --words "$4" --singletons \
         --texts gum=wikipedia.jsonl --texts ontonotes=wikipedia.jsonl --texts litbank=novels.jsonl \
         --labels labels -- "${@:5}"
+}
+
+# finish_english START NAME
+# A long run on long texts unsettles some short ones. The corpora here only keep it from forgetting.
+finish_english() {
+    fairseq-coref convert gum-train.conllu gum-last.conllu --words 40000
+    fairseq-coref convert ontogum-train.conllu ontogum-last.conllu --words 40000
+    fairseq-coref convert litbank-train.jsonl litbank-last.jsonl --words 50000
+    fairseq-coref train --out "$2" --init "$1" --epochs 1 --compact \
+        --train ontonotes=ontogum-last.conllu --train ontonotes=written-last.jsonl \
+        --train gum=gum-last.conllu --train litbank=litbank-last.jsonl \
+        --train ontonotes=fiction-ontonotes.jsonl --train gum=fiction-gum.jsonl \
+        --valid ontonotes=written-dev.jsonl --valid gum=gum-few.conllu -- --lr 2e-4 "${flags[@]}"
 }

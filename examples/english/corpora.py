@@ -18,6 +18,7 @@ from fairseq_coref.text.raw import TextSplitter
 
 WRITTEN = Path(__file__).parents[2] / "corpus/english"
 ROLE_COPIES = 4  # with other occupations, and every other one with the other gender
+CASE_COPIES = 4
 BIAS_FILES = "roles", "occupations"
 GUM_TYPES = {"PER": "person", "ORG": "organization", "VEH": "object"}
 GUM_TYPES |= dict.fromkeys(("FAC", "GPE", "LOC"), "place")
@@ -45,6 +46,17 @@ def write_written(out: Path) -> None:
     # For a model that knows the rest already. A bias by occupation is slow to unlearn.
     revision = [own for n, own in enumerate(train) if n % 4 == 0 or own.name.startswith(BIAS_FILES)]
     write_corpus(revision, out / "written-revision.jsonl")
+    # For a last, short round. Each short case comes with several names.
+    cases = list(read_bracketed(WRITTEN / "train/bystanders.txt"))
+    renamed = [
+        swapper.swapped(text, n % 2 == 1, draw)._replace(name=f"{text.name}/again-{n}")
+        for n in range(CASE_COPIES)
+        for text in cases
+    ]
+    rest = [own for n, own in enumerate(train) if n % 4 == 1 or "/" not in own.name]
+    write_corpus(
+        rest + [text.to_document(splitter) for text in renamed], out / "written-last.jsonl"
+    )
     dev = [text.to_document(splitter).without_singletons() for text in written("dev")]
     write_corpus(dev, out / "written-dev.jsonl")
 
