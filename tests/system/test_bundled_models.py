@@ -54,6 +54,12 @@ def test_the_other_models(model, language, text, expected):
             [["Marie", "her", "She"], ["her keys", "them"]],
         ),
         ("Hello", []),
+        ("John left the shop. He waved at us.", [["John", "He"]]),
+        ("Before she left, Greta watered the ferns.", [["she", "Greta"]]),
+        (
+            "The baker opened early. He lit the ovens. The postman came at six. He left.",
+            [["The baker", "He"], ["The postman", "He"]],
+        ),
         ("Ana called. I thanked her", [["Ana", "her"]]),
         ("Ana  left.\tShe   waved.", [["Ana", "She"]]),
         ("🙂👩‍🔬 Ana left. She waved.", [["Ana", "She"]]),
