@@ -86,10 +86,14 @@ class Pipeline:
     def documents(self, inputs: Iterable[Input]) -> Iterator[Document]:
         """Resolve a stream a batch at a time, and raise at the first input that fails."""
         for batch in in_batches(inputs, words_in):
-            for result in self(batch):
-                if isinstance(result, InputError):
-                    raise result
-                yield result.document
+            yield from self.together(batch)
+
+    def together(self, batch: Sequence[Input]) -> Iterator[Document]:
+        """As `documents`, but in one batch whatever its size."""
+        for result in self(batch):
+            if isinstance(result, InputError):
+                raise result
+            yield result.document
 
     def _prepare(self, item: Input | InputError) -> Resolved | InputError:
         if isinstance(item, InputError):

@@ -66,12 +66,7 @@ def _file_name(content: object) -> str:
 
 def _labelled(teacher: Pipeline, text: Document, schemes: Sequence[str | None]) -> list[Document]:
     """In one call, so that the teacher's encoder reads the text once."""
-    labelled = []
-    for result in teacher([Input(text.key, replace(text, scheme=own)) for own in schemes]):
-        if isinstance(result, InputError):
-            raise result
-        labelled.append(result.document)
-    return labelled
+    return list(teacher.together([Input(text.key, replace(text, scheme=own)) for own in schemes]))
 
 
 def check_schemes(teacher: Path, schemes: Iterable[str | None]) -> None:
