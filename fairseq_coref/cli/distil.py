@@ -22,6 +22,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     teaching = parser.add_argument_group("teacher")
     teaching.add_argument("--teacher", metavar="MODEL", required=True, help=MODEL_HELP)
     teaching.add_argument(
+        "--co-teacher",
+        metavar="MODEL",
+        action="append",
+        default=[],
+        help="a pointer model that labels with it, as an ensemble; repeat it for more",
+    )
+    teaching.add_argument(
         "--texts",
         action="append",
         required=True,
@@ -43,7 +50,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     request = train.checked_request(options)
-    teacher = locate_model(options.teacher)
+    teacher, *others = map(locate_model, [options.teacher, *options.co_teacher])
     if (language := code_or_auto(options.language)) == AUTO:
         language = model_language(teacher) or AUTO
     # Every mistake that can be found is found before the hours of labelling.
@@ -62,9 +69,10 @@ def run(options: Namespace) -> None:
     from fairseq_coref.resolving.predictors import ModelChoice
     from fairseq_coref.training.teaching import check_schemes, drawn_passages, labelled_files
 
-    check_schemes(teacher, (texts.scheme for texts in options.texts))
+    for model in teacher, *others:
+        check_schemes(model, (texts.scheme for texts in options.texts))
     folder = options.labels or options.out.resolve().with_name(f"{options.out.name}.labels")
-    choice = ModelChoice(teacher, device=options.device, language=language)
+    choice = ModelChoice(teacher, device=options.device, language=language, ensemble=tuple(others))
     pipeline = Pipeline(choice, singletons=options.singletons or None)
     by_path = defaultdict[Path, dict[str | None, str]](dict)  # the student's name for each scheme
     for texts, scheme in zip(options.texts, schemes, strict=True):

@@ -43,8 +43,9 @@ def labelled_files(
     teacher: Pipeline, texts: Sequence[Document], schemes: Sequence[str | None], folder: Path
 ) -> Iterator[tuple[str | None, Path]]:
     """Each is named after all that decides its labels, so one that is there need not be made."""
-    model = teacher.model.folder
-    settings = weights_digest(model), read_config(model), teacher.singletons
+    models = teacher.model.folder, *teacher.model.ensemble
+    described = (part for own in models for part in (weights_digest(own), read_config(own)))
+    settings = *described, teacher.singletons
     done, total = 0, sum(len(text.words) for text in texts)
     with ProgressDisplay("labelling") as display:
         for batch in in_batches(texts, lambda text: len(text.words), _WORDS_IN_A_FILE):

@@ -58,6 +58,7 @@ def test_passages_come_from_all_over_and_a_smaller_draw_begins_a_larger():
         (["--valid", "absent.conll"], "absent.conll"),
         (["--folds", 1], "--folds"),
         ([f"--texts=gum={SAMPLE}/valid.jsonl"], "the teacher has no scheme 'gum'"),
+        (["--co-teacher=english-fast"], "an ensemble is of pointer models"),
         ([f"--valid=other={SAMPLE}/valid.jsonl"], "The schemes are: default"),
         ([f"--train={name}={SAMPLE}/train.jsonl" for name in "ab"], "SCHEME=PATH"),
     ],
@@ -86,7 +87,10 @@ def test_dev_sets_are_matched_by_position_as_in_train(
     assert [own.scheme for own in trained_on[0].valid] == ["gum", "b"]
 
 
-def test_a_text_is_read_once_for_all_its_schemes(cli, tmp_path, trained_on, monkeypatch):
+@pytest.mark.parametrize("others", [[], ["--co-teacher=english"]])
+def test_each_teacher_reads_a_text_once_for_all_its_schemes(
+    cli, tmp_path, trained_on, monkeypatch, others
+):
     text, read, real = tmp_path / "text.txt", [], EncoderReader._mix_layers
     text.write_text("Ana Ruiz bought a lamp. She left.")
     monkeypatch.setattr(
@@ -95,9 +99,18 @@ def test_a_text_is_read_once_for_all_its_schemes(cli, tmp_path, trained_on, monk
         lambda own, batch, device: read.extend(batch) or real(own, batch, device),
     )
     texts = (f"--texts={scheme}={text}" for scheme in ("gum", "ontonotes"))
-    cli("distil", "--teacher", "english-fast", *texts, "--out", tmp_path / "student")
+    cli("distil", "--teacher", "english-fast", *others, *texts, "--out", tmp_path / "student")
     entities = {own.scheme: len(read_corpus(own.path)[0].entities) for own in trained_on[0].train}
-    assert (entities, len(read)) == ({"gum": 2, "ontonotes": 1}, 1)
+    assert (entities, len(read)) == ({"gum": 2, "ontonotes": 1}, 1 + len(others))
+
+
+def test_a_co_teacher_does_not_reuse_the_labels_of_the_teacher_alone(
+    cli, texts, tmp_path, trained_on
+):
+    command = "distil", "--teacher=english-fast", "--texts", texts, "--out", tmp_path / "student"
+    cli(*command)
+    cli(*command, "--co-teacher=english-fast")
+    assert trained_on[0].train != trained_on[1].train
 
 
 @pytest.mark.parametrize("flags", [[], ["--labels", "kept"]])

@@ -11,6 +11,7 @@ from torch import Tensor
 
 from fairseq_coref.core.document import Antecedents, Document, Mention
 from fairseq_coref.networks.encoder.inputs import word_facts
+from fairseq_coref.networks.encoder.reader import Reading
 from fairseq_coref.networks.pointer.linker import Linker
 from fairseq_coref.networks.pointer.mention_finder import choose_mentions
 from fairseq_coref.networks.pointer.network import PointerNetwork
@@ -35,14 +36,18 @@ class Ensemble:
         self, batch: Sequence[Document], on_words: Callable[[int], None] = lambda _: None
     ) -> list[Document]:
         resolved = []
-        for document in batch:
-            resolved.append(self._predict(document) if document.words else document)
+        readings = zip(*(own.network.read_many(batch) for own in self._members), strict=True)
+        for document, read in zip(batch, readings, strict=True):
+            resolved.append(self._predict(document, read) if document.words else document)
             on_words(len(document.words))
         return resolved
 
-    def _predict(self, document: Document) -> Document:
+    def _predict(self, document: Document, readings: Sequence[Iterable[Reading]]) -> Document:
         ruled = [(own.network, own.with_scheme(document)) for own in self._members]
-        encoded = [(network, own, network.encode(own)) for network, own in ruled]
+        encoded = [
+            (network, own, network.encode_together([own], read))
+            for (network, own), read in zip(ruled, readings, strict=True)
+        ]
         entities: Sequence[Sequence[Mention]] = document.entities
         if not self._members[0].given_mentions:
             entities = [_agreed_mentions([_likely_spans(*own) for own in encoded])]
