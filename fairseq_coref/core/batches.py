@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-WORDS_TOGETHER = 400  # of short texts that go through a pointer network's heads at once
-
 _BATCH_WORDS = 2000
 _BATCH_DOCUMENTS = 64
 

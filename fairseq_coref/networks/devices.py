@@ -1,17 +1,22 @@
 """Where a network runs, and what that hardware can do."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 import torch
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
+from fairseq_coref.core.batches import in_batches
 from fairseq_coref.core.errors import InputError
 
 # cuDNN's attention is planned anew for each length of text.
 _GPU_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 _CACHED_VECTORS = 512
+_CPU_WORDS, _GPU_WORDS = 400, 5000  # pairs of mentions grow with the square of these
+
+T = TypeVar("T")
 
 
 def choose_device(name: str | None = None) -> torch.device:
@@ -37,6 +42,15 @@ def rows_at_once(rows: torch.Tensor, vectors_each: int = 1) -> int:
     if rows.is_cpu and not torch.is_grad_enabled():
         return max(1, _CACHED_VECTORS // vectors_each)
     return len(rows)
+
+
+def in_passes(
+    texts: Iterable[T], words_in: Callable[[T], int], device: torch.device
+) -> Iterator[list[T]]:
+    """Texts that go through a network's heads together, since a call costs more than few words."""
+    if device.type == "cpu":
+        return in_batches(texts, words_in, _CPU_WORDS)
+    return in_batches(texts, words_in, _GPU_WORDS, max_items=_GPU_WORDS)
 
 
 def _has_avx512() -> bool:

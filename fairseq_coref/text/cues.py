@@ -2,12 +2,14 @@
 
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
-from fairseq_coref.core.document import Document, Word
+from fairseq_coref.core.document import Document
 from fairseq_coref.text.quotations import DOUBLE_MARKS, quoted_runs
 
 SHAPES = 7
+_REMEMBERED_WORDS = 50_000
 _STRAIGHT = str.maketrans("“”„«»‘’", '"""""' + "''")
 _QUOTES = DOUBLE_MARKS - {*"『』"}  # which no stored model has seen as marks in a corpus
 _TREEBANK_ESCAPES = {
@@ -38,10 +40,10 @@ def normalize(text: str) -> str:
     return unicodedata.normalize("NFC", visible).translate(_STRAIGHT)
 
 
-def shape_of(word: Word) -> int:
-    text = word.text
+@lru_cache(maxsize=_REMEMBERED_WORDS)
+def _shape(text: str, is_empty: bool) -> int:
     tests = (
-        word.is_empty,
+        is_empty,
         len(text) > 1 and text.isupper(),
         text[:1].isupper(),
         text.islower(),
@@ -60,7 +62,7 @@ def read_cues(document: Document) -> Iterator[Cues]:
             if position in changes:
                 quoted, quotes = changes[position], quotes + 1
             position += 1
-            yield Cues(shape_of(word), index == 0, quoted, quotes, number)
+            yield Cues(_shape(word.text, word.is_empty), index == 0, quoted, quotes, number)
 
 
 def _marks_of_text(document: Document) -> dict[int, bool]:

@@ -2,7 +2,7 @@ import pytest
 import torch
 
 from fairseq_coref.core.document import Document
-from fairseq_coref.networks.layers.bilstm import run_bilstm
+from fairseq_coref.networks.layers.bilstm import _packed, run_bilstm
 from fairseq_coref.networks.layers.dropout import QuickDropout
 from fairseq_coref.networks.settings import SpanRankerSettings
 from fairseq_coref.networks.span_ranker import network as span_ranker
@@ -58,11 +58,12 @@ def test_blocks_do_not_change_the_result(monkeypatch):
     assert network.predict(Document("empty", ())) == ()
 
 
-def test_sequences_side_by_side_give_what_each_gives_alone():
+@pytest.mark.parametrize("run", [run_bilstm, _packed], ids=["cpu", "gpu"])
+def test_sequences_side_by_side_give_what_each_gives_alone(run):
     torch.manual_seed(0)
     lstm = torch.nn.LSTM(4, 3, bidirectional=True)
     sequences = [torch.randn(length, 4) for length in (5, 300, 1, *range(30, 2, -1))]
-    together, alone = run_bilstm(lstm, sequences), [lstm(own)[0] for own in sequences]
+    together, alone = run(lstm, sequences), [lstm(own)[0] for own in sequences]
     torch.testing.assert_close(together, alone)
     gradients = [
         torch.autograd.grad(torch.cat(o).mean(), [*lstm.parameters()]) for o in (together, alone)

@@ -1,7 +1,7 @@
 """Run a pretrained encoder over documents, a segment at a time."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,6 +43,10 @@ class EncoderReader(nn.Module):
         self.layer_weights = nn.Parameter(torch.zeros(mixed_layers))
         self._memory: FrozenMemory | None = None
 
+    @property
+    def device(self) -> torch.device:
+        return self.layer_weights.device
+
     def save_architecture(self, model: Path) -> None:
         self.transformer.config.save_pretrained(model / ENCODER)
         self.tokenizer.save_pretrained(model / ENCODER)
@@ -70,13 +74,9 @@ class EncoderReader(nn.Module):
         return [[read[key] for key, _ in own] for own in cut]
 
     def _read(self, segments: Iterable[Segment]) -> Iterator[Reading]:
-        device = self.layer_weights.device
+        device = self.device
         for batch in _batches(segments, _CPU_SUBWORDS if device.type == "cpu" else _GPU_SUBWORDS):
-            for segment, states in zip(batch, self._mix_layers(batch, device), strict=True):
-                word_of = segment.word_of.to(device)
-                sums = states.new_zeros(len(segment.cues) + 1, states.shape[-1])
-                sums = sums.index_add(0, word_of, states[: len(word_of)])
-                yield Reading((sums / word_of.bincount()[:, None])[1:], segment.cues.to(device))
+            yield from _word_means(batch, self._mix_layers(batch, device))
 
     def _mix_layers(self, batch: Sequence[Segment], device: torch.device) -> Tensor:
         """[segments, subwords, encoder size]: a learned mix of the encoder's layers."""
@@ -103,6 +103,22 @@ class EncoderReader(nn.Module):
         for layer, share in zip(normed, shares[1:], strict=True):
             mixed = mixed + layer * share
         return nn.functional.layer_norm(mixed, size)
+
+
+def _word_means(batch: Sequence[Segment], states: Tensor) -> Iterator[Reading]:
+    """`states` is [segments, subwords, encoder size]."""
+    sizes = [len(segment.cues) for segment in batch]
+    # Row 0 gathers the markers and the padding of all segments.
+    numbers = [
+        torch.where(segment.word_of > 0, segment.word_of + before, 0)
+        for segment, before in zip(batch, accumulate(sizes, initial=0), strict=False)
+    ]
+    rows, device = pad_sequence(numbers, batch_first=True).flatten(), states.device
+    sums = states.new_zeros(1 + sum(sizes), states.shape[-1])
+    sums = sums.index_add(0, rows.to(device), states.flatten(0, 1))
+    means = (sums / rows.bincount()[:, None].to(device))[1:]
+    cues = torch.cat([segment.cues for segment in batch]).to(device)
+    return map(Reading, means.split(sizes), cues.split(sizes))
 
 
 def _batches(segments: Iterable[Segment], subwords: int) -> Iterator[list[Segment]]:

@@ -1,10 +1,12 @@
 """One vector per word, from a pretrained encoder that learns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 import torch
 from torch import Tensor, nn
 
+from fairseq_coref.networks.devices import in_passes
 from fairseq_coref.networks.encoder.frozen_layers import FrozenMemory
 from fairseq_coref.networks.encoder.inputs import CUE_KINDS
 from fairseq_coref.networks.encoder.pretrained import Pretrained
@@ -35,11 +37,18 @@ class WordEncoder(EncoderReader):
             exact = not self.mixed_precision
             self._memory = FrozenMemory(self.transformer, self._frozen_layers, exact)
 
-    def forward(self, readings: Iterable[Reading], scheme: int) -> Tensor:
-        """[words, word_size]"""
-        segments = [
-            self.project(self.dropout(words)) + self.output_cues(cues) + self.schemes.weight[scheme]
-            for words, cues in readings
+    def forward(self, texts: Iterable[tuple[Iterable[Reading], int]]) -> list[Tensor]:
+        """[words, word_size] for each text, under the scheme that it comes with."""
+        projected = [list(self._projected(readings, scheme)) for readings, scheme in texts]
+        # In one call, since a GPU's LSTM takes as long for one sequence as for many.
+        contexts = iter(run_bilstm(self.context, list(chain(*projected))))
+        return [
+            self.norm(torch.cat(own).add_(torch.cat(list(islice(contexts, len(own))))))
+            for own in projected
         ]
-        in_context = zip(segments, run_bilstm(self.context, segments), strict=True)
-        return torch.cat([self.norm(words + context) for words, context in in_context])
+
+    def _projected(self, readings: Iterable[Reading], scheme: int) -> Iterator[Tensor]:
+        for batch in in_passes(readings, lambda own: len(own.cues), self.device):
+            words, cues = map(torch.cat, zip(*batch, strict=True))
+            joined = self.project(self.dropout(words)) + self.output_cues(cues)
+            yield from (joined + self.schemes.weight[scheme]).split([len(r.cues) for r in batch])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_sequence, pad_sequence, unpack_sequence
+from torch.nn.utils.rnn import PackedSequence, pack_sequence, pad_sequence
 
 _SIDE_BY_SIDE = 16
 _LONG = 200  # from here on, a sequence is as quick alone
@@ -13,7 +13,7 @@ _LONG = 200  # from here on, a sequence is as quick alone
 def run_bilstm(lstm: nn.LSTM, sequences: Sequence[Tensor]) -> list[Tensor]:
     """Each is [length, inputs], and gives [length, outputs]."""
     if not sequences[0].is_cpu:
-        return unpack_sequence(lstm(pack_sequence(list(sequences), enforce_sorted=False))[0])
+        return _packed(lstm, sequences)
     # A CPU has no quick kernel for packed sequences, and their gradient takes quadratic time.
     order = sorted(range(len(sequences)), key=lambda index: len(sequences[index]))
     short = [index for index in order if len(sequences[index]) < _LONG]
@@ -25,6 +25,15 @@ def run_bilstm(lstm: nn.LSTM, sequences: Sequence[Tensor]) -> list[Tensor]:
         for index, left, right in zip(group, ahead, back, strict=True):
             outputs[index] = torch.cat([left, right.flip(0)], -1)
     return [outputs[index] for index in range(len(sequences))]
+
+
+def _packed(lstm: nn.LSTM, sequences: Sequence[Tensor]) -> list[Tensor]:
+    """Only the rows' numbers are packed: torch would copy each sequence and each step apart."""
+    rows, sizes = torch.cat(list(sequences)), list(map(len, sequences))
+    packed = pack_sequence(list(torch.arange(len(rows)).split(sizes)), enforce_sorted=False)
+    order, back = (own.to(rows.device) for own in (packed.data, packed.data.argsort()))
+    outputs, _ = lstm(PackedSequence(rows.index_select(0, order), packed.batch_sizes))
+    return list(outputs.data.index_select(0, back).split(sizes))
 
 
 def _one_way(lstm: nn.LSTM, direction: int, sequences: list[Tensor]) -> list[Tensor]:

@@ -77,8 +77,17 @@ class PointerNetwork(nn.Module):
 
     def encode_together(self, documents: Sequence[Document], readings: Iterable[Reading]) -> Tensor:
         """The words of documents of one scheme, end to end."""
-        words = self.encoder(readings, self.scheme_index(documents[0].scheme))
-        return self.zeros.fill_in(documents, words) if self.zeros else words
+        return self.encode_groups([(documents, readings)])[0]
+
+    def encode_groups(
+        self, groups: Sequence[tuple[Sequence[Document], Iterable[Reading]]]
+    ) -> list[Tensor]:
+        """`encode_together` for each."""
+        encoded = self.encoder((read, self.scheme_index(own[0].scheme)) for own, read in groups)
+        return [
+            self.zeros.fill_in(documents, words) if self.zeros else words
+            for (documents, _), words in zip(groups, encoded, strict=True)
+        ]
 
     def _facts(self, documents: Sequence[Document], words: Tensor) -> WordFacts:
         facts = word_facts(documents, words.device)

@@ -6,9 +6,9 @@ from itertools import chain, groupby
 
 import torch
 
-from fairseq_coref.core.batches import WORDS_TOGETHER, in_batches
 from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError
+from fairseq_coref.networks.devices import in_passes
 from fairseq_coref.networks.encoder.reader import Reading
 from fairseq_coref.networks.pointer.network import PointerNetwork
 
@@ -45,7 +45,7 @@ class PointerPredictor:
         resolved = [document.with_entities(()) for document in batch]
         ruled = list(map(self.with_scheme, batch))
         readings = network.read_many(batch)
-        for group in _groups(ruled):
+        for group in _groups(ruled, network.encoder.device):
             documents = [ruled[index] for index in group]
             joined = chain.from_iterable(readings[index] for index in group)
             words = network.encode_together(documents, _reported(joined, on_words))
@@ -57,11 +57,10 @@ class PointerPredictor:
         return resolved
 
 
-def _groups(documents: Sequence[Document]) -> Iterator[list[int]]:
-    """Short texts go through the heads together, since a call costs more than their words do."""
+def _groups(documents: Sequence[Document], device: torch.device) -> Iterator[list[int]]:
     with_words = (index for index, document in enumerate(documents) if document.words)
     for _, alike in groupby(with_words, lambda index: documents[index].scheme):
-        yield from in_batches(alike, lambda index: len(documents[index].words), WORDS_TOGETHER)
+        yield from in_passes(alike, lambda index: len(documents[index].words), device)
 
 
 def _reported(readings: Iterable[Reading], on_words: Callable[[int], None]) -> Iterator[Reading]:

@@ -12,12 +12,12 @@ from fairseq.dataclass import FairseqDataclass
 from fairseq.models import register_model
 from torch import Tensor
 
-from fairseq_coref.core.batches import WORDS_TOGETHER, in_batches
 from fairseq_coref.core.document import Document, Entity, marks_singletons
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.windows import even_chunks, passages
 from fairseq_coref.data.sampling import CHUNK_WORDS
 from fairseq_coref.data.subset import Subset
+from fairseq_coref.networks.devices import in_passes
 from fairseq_coref.networks.model_folder import has_own_encoder
 from fairseq_coref.networks.settings import DEFAULT_ENCODER, PointerSettings
 from fairseq_coref.plugin.models.document_model import DocumentModel
@@ -170,10 +170,13 @@ class PointerModel(DocumentModel):
                 if not self.network.has_singletons(chunk.scheme):
                     chunk = _with_mentions_of(group, chunk)
                 by_scheme[chunk.scheme].append((chunk, readings))
-        for alike in by_scheme.values():
-            for batch in in_batches(alike, lambda own: len(own[0].words), WORDS_TOGETHER):
-                together, read = zip(*batch, strict=True)
-                yield list(together), self.network.encode_together(together, chain(*read))
+        device = self.network.encoder.device
+        passes = [
+            ([chunk for chunk, _ in batch], chain(*(read for _, read in batch)))
+            for alike in by_scheme.values()
+            for batch in in_passes(alike, lambda own: len(own[0].words), device)
+        ]
+        return zip((own for own, _ in passes), self.network.encode_groups(passes), strict=True)
 
     def _read(self, chunks: Sequence[Document]) -> list[list["Reading"]]:
         """Very short texts look different to an encoder, and corpora hold none."""
