@@ -33,7 +33,7 @@ def written(part: str) -> list:
 def write_written(out: Path) -> None:
     splitter, texts, draw = TextSplitter(), written("train"), random.Random(1)
     swapper, copies = Swapper(texts), {text.text: text for text in texts}
-    roles = list(read_bracketed(WRITTEN / "train/roles.txt"))
+    roles = [text for text in texts if text.name.startswith("roles")]
     occupations = OccupationSwapper(roles)
     swapped = [swapper.swapped(text, True, draw) for text in texts]
     for number in range(ROLE_COPIES):

@@ -22,38 +22,39 @@ SCORED_BIOGRAPHIES = {"Lord Byron", "Emperor Norton"}  # in GUM dev
 COMPLETED_WORDS = 30_000
 OPENING_CHARACTERS = 12_000  # of an article, so that the long ones do not crowd out the rest
 NOVEL_CHARACTERS = slice(25_000, 125_000)  # past the opening, which LitBank has annotated
+MORE_CHARACTERS = slice(25_000, None)
 
 
 def write(path: Path, texts: Iterable[tuple[str, str]]) -> None:
     path.write_text("".join(json.dumps({"id": name, "text": text}) + "\n" for name, text in texts))
 
 
-def articles(corpora: Path) -> dict[str, str]:
+def articles(corpora: Path, characters: int) -> dict[str, str]:
     scored = SCORED_BIOGRAPHIES | {d.name for d in read_corpus(corpora / "wikicoref/key.conll")}
     texts = {}
     for name in "en-truncated.xml.bz2", "en-countries.jsonl.gz":
         for page in read_pages(corpora / "wikipedia" / name):
             if not page.redirect and page.title not in scored:
-                paragraphs = read_prose(
-                    page.wikitext[: 4 * OPENING_CHARACTERS], page.site
-                ).paragraphs
+                paragraphs = read_prose(page.wikitext[: 4 * characters], page.site).paragraphs
                 prose = "\n\n".join(own.text for own in paragraphs if re.search(r"\w\.", own.text))
-                texts[page.title] = prose[:OPENING_CHARACTERS].rpartition("\n\n")[0]
+                texts[page.title] = prose[:characters].rpartition("\n\n")[0]
     return {title: text for title, text in texts.items() if text}
 
 
-def excerpt(novel: Path) -> str:
-    text = gzip.decompress(novel.read_bytes()).decode().replace("\r\n", "\n")[NOVEL_CHARACTERS]
+def excerpt(novel: Path, characters: slice) -> str:
+    text = gzip.decompress(novel.read_bytes()).decode().replace("\r\n", "\n")[characters]
     return text.partition("\n\n")[2].rpartition("\n\n")[0]
 
 
 if __name__ == "__main__":
     corpora, out = map(Path, sys.argv[1:])
-    write(out / "wikipedia.jsonl", articles(corpora).items())
+    write(out / "wikipedia.jsonl", articles(corpora, OPENING_CHARACTERS).items())
+    write(out / "more-wikipedia.jsonl", articles(corpora, 2 * OPENING_CHARACTERS).items())
     paths = sorted((corpora / "novels").glob("*.txt.gz"))
     paths = [path for path in paths if path.name.partition("_")[0] not in SCORED_NOVELS]
-    novels = {path.name: excerpt(path) for path in paths}
+    novels = {path.name: excerpt(path, NOVEL_CHARACTERS) for path in paths}
     write(out / "novels.jsonl", novels.items())
+    write(out / "more-novels.jsonl", ((own.name, excerpt(own, MORE_CHARACTERS)) for own in paths))
     # As distil draws them, so that a student sees one text under all three schemes.
     cut = (take_in(name, text, splitter_of("en")) for name, text in novels.items())
     write_corpus(drawn_passages(cut, COMPLETED_WORDS, seed=1), out / "fiction.jsonl")
