@@ -32,13 +32,6 @@ on_english() {
         --valid ontonotes=written-dev.jsonl --valid gum=gum-few.conllu "${@:4}" "${flags[@]}"
 }
 
-# distil_english NAME TEACHER EPOCHS WORDS [FLAGS OF FAIRSEQ]
-distil_english() {
-    on_english distil "$1" "$3" --init "$start" --teacher "$2" --words "$4" --singletons \
-        --texts gum=wikipedia.jsonl --texts ontonotes=wikipedia.jsonl --texts litbank=novels.jsonl \
-        --labels labels -- "${@:5}"
-}
-
 # finish_english START NAME
 # A long run on long texts unsettles some short ones. The corpora here only keep it from forgetting.
 finish_english() {

@@ -2,8 +2,10 @@
 # Train `english`: adapters over roberta-base, under three annotation schemes.
 source "$(dirname "$0")/common.sh"
 if [ -n "$start" ]; then
-    [ -e distilled ] ||
-        distil_english distilled english-large "${EPOCHS:-2}" "${WORDS:-60000}" --lr 7e-4
+    [ -e distilled ] || on_english distil distilled "${EPOCHS:-2}" --init "$start" \
+        --teacher english-large --words "${WORDS:-60000}" --singletons --labels labels \
+        --texts gum=wikipedia.jsonl --texts ontonotes=wikipedia.jsonl --texts litbank=novels.jsonl \
+        -- --lr 7e-4
     finish_english distilled english
 else
     on_english train english "${EPOCHS:-7}" --encoder FacebookAI/roberta-base \
