@@ -12,6 +12,7 @@ from fairseq_coref.networks.encoder.trainable_parts import folded_linear
 from fairseq_coref.networks.layers.int8 import Int8Linear
 
 _SAMPLE_SUBWORDS = 48
+_CACHED_SCORES = 400_000  # of the heads that attend at once; more would leave the cache
 
 Weights = Mapping[str, Tensor]
 
@@ -95,8 +96,9 @@ class _Layer:
         if not self._in_bf16:
             query, key, value = parts
             return nn.functional.scaled_dot_product_attention(query, key, value, scale=1)
-        query, key, value = parts.to(torch.bfloat16, memory_format=torch.contiguous_format)
-        return (query @ key.mT).softmax(-1) @ value
+        rounded = parts.to(torch.bfloat16, memory_format=torch.contiguous_format)
+        groups = rounded.split(max(1, _CACHED_SCORES // parts.shape[3] ** 2), 2)
+        return torch.cat([(query @ key.mT).softmax(-1) @ value for query, key, value in groups], 1)
 
 
 def _layer_norm(weights: Weights, name: str, config: Any) -> Callable[[Tensor], Tensor]:

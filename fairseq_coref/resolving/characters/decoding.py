@@ -138,7 +138,7 @@ class _Decoder:
     def _fit(self, number: int, identity: Identity) -> float:
         """What is left of a probability: 0 where the identity is barred, 1 where it fits."""
         wording = self.reading.wordings[number]
-        if wording.gender * identity.titled_gender < 0:
+        if wording.gender and wording.gender * identity.titled_gender < 0:
             return 0
         fit = self._fit_pronoun if wording.pronoun else self._fit_phrase
         is_other_gender = wording.gender * identity.gender <= -0.5
