@@ -4,7 +4,7 @@ source "$(dirname "$0")/common.sh"
 ln -sfn "$here/../../corpus/english/raw" raw
 encoder=(--encoder sentence-transformers/all-MiniLM-L6-v2 --adapter-rank 48)
 [ -z "$start" ] || encoder=(--init "$start")
-written=written-train.jsonl  # a small model needs every copy to unlearn its bias by occupation
+written=written-train.jsonl  # with every swapped copy, against a bias by occupation
 [ -e distilled ] || on_english distil distilled "${EPOCHS:-2}" "${encoder[@]}" \
     --teacher english-large --co-teacher english --words "${WORDS:-500000}" --singletons --labels labels \
     --texts={gum,ontonotes}={more-wikipedia.jsonl,raw} --texts={litbank,gum,ontonotes}=more-novels.jsonl \
