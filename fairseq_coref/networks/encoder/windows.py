@@ -21,7 +21,7 @@ class WindowEncoder(nn.Module):
 
     def forward(self, windows: Sequence[Document]) -> tuple[Tensor, Tensor]:
         """Vectors, [words + 1, windows, size], and which are padding, [windows, words + 1]."""
-        words = self.words(chain(*self.words.read_many(windows)), 0)
+        (words,) = self.words([(chain(*self.words.read_many(windows)), 0)])
         vectors = [
             torch.cat([own, self.end]) for own in words.split([len(w.words) for w in windows])
         ]
