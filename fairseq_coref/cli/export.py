@@ -8,7 +8,13 @@ from fairseq_coref.cli.options import add_encoder
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.files import read_json, whole_folder, write_json, write_lines
 from fairseq_coref.networks.model_folder import CONFIG, has_own_encoder, read_config
-from fairseq_coref.networks.model_location import MODEL_HELP, locate_model, model_language
+from fairseq_coref.networks.model_location import (
+    MODEL_HELP,
+    PARTNERS,
+    locate_model,
+    model_language,
+    partners_of,
+)
 from fairseq_coref.resolving.architectures import load_predictor
 from fairseq_coref.resolving.predictors import ModelChoice
 
@@ -54,19 +60,29 @@ def _of_checkpoint(checkpoint: Path, options: Namespace) -> None:
 def _with_encoder(model: Path, options: Namespace) -> None:
     if options.folder.resolve().is_relative_to(model.resolve()):
         raise InputError(f"{options.folder}: is inside the model. Name a folder outside it.")
+    if options.encoder and not _lacks_encoder(model):
+        raise InputError(f"{options.model}: needs no --encoder. Leave it out.")
     with whole_folder(options.folder) as draft:
-        # Contents alone: an installed package's files may be read-only.
-        for file in filter(Path.is_file, model.rglob("*")):
-            copy = draft / file.relative_to(model)
-            copy.parent.mkdir(exist_ok=True, parents=True)
-            shutil.copyfile(file, copy)
-        if language := model_language(model):
-            write_json(draft / CONFIG, read_json(model / CONFIG) | {"language": language})
-        settings = read_config(model).settings
-        if settings.get("encoder") and not has_own_encoder(model):
-            from fairseq_coref.networks.encoder.pretrained import include_encoder
-
-            include_encoder(draft, options.encoder or settings["encoder"], settings["revision"])
-        elif options.encoder:
-            raise InputError(f"{options.model}: needs no --encoder. Leave it out.")
+        _copy_with_encoder(model, draft, options.encoder)
+        for partner in partners_of(model):
+            _copy_with_encoder(partner, draft / PARTNERS / partner.name, None)
         load_predictor(ModelChoice(draft))  # a wrong encoder shows here, not on the server
+
+
+def _lacks_encoder(model: Path) -> bool:
+    return bool(read_config(model).settings.get("encoder")) and not has_own_encoder(model)
+
+
+def _copy_with_encoder(model: Path, folder: Path, encoder: str | None) -> None:
+    # Contents alone: an installed package's files may be read-only.
+    for file in filter(Path.is_file, model.rglob("*")):
+        copy = folder / file.relative_to(model)
+        copy.parent.mkdir(exist_ok=True, parents=True)
+        shutil.copyfile(file, copy)
+    if language := model_language(model):
+        write_json(folder / CONFIG, read_json(model / CONFIG) | {"language": language})
+    if _lacks_encoder(model):
+        from fairseq_coref.networks.encoder.pretrained import include_encoder
+
+        settings = read_config(model).settings
+        include_encoder(folder, encoder or settings["encoder"], settings["revision"])

@@ -116,10 +116,10 @@ def run_job(
     record = {name: str(vars(options)[name]) for name in (*settings, "full_precision")}
     record |= {"characters": str(cast)} if cast else {}
     record["model"] = weights_digest(model) if options.out else ""
-    if options.out and choice.ensemble:
-        record["ensemble"] = " ".join(map(weights_digest, choice.ensemble))
+    if options.out and choice.is_ensemble:
+        record["ensemble"] = " ".join(map(weights_digest, choice.members[1:]))
     with (
-        _guarding_inputs(options, model, *choice.ensemble),
+        _guarding_inputs(options, model, *choice.members[1:]),
         open_output(options.out, record, options.resume, writer.tool_files) as output,
         ProgressDisplay("resolving") as display,
     ):

@@ -12,9 +12,11 @@ from fairseq_coref.text.language import AUTO, code_or_auto
 DEFAULT_MODEL = "english"
 MODEL_HELP = "english, english-large, english-fast, multilingual, rules, a folder, or a hub name"
 
+PARTNERS = "partners"  # a key of the config, and the folder that may hold them
+
 _BUNDLED = Path(__file__).parents[1] / "bundled"
 _LANGUAGES = {"english": "en", "multilingual": AUTO}  # by how a bundled model's name starts
-_FILES = [
+_OWN_FILES = [
     CONFIG,
     WEIGHTS,
     "README.md",
@@ -25,6 +27,7 @@ _FILES = [
     "encoder/*.json",
     "encoder/*.safetensors",
 ]
+_FILES = [*_OWN_FILES, *(f"{PARTNERS}/*/{pattern}" for pattern in _OWN_FILES)]
 
 
 def locate_model(name: str | Path) -> Path:
@@ -46,6 +49,17 @@ def locate_model(name: str | Path) -> Path:
         folder = _download(hub_name[1], hub_name[2])
     read_config(folder)
     return folder
+
+
+def partners_of(folder: Path) -> list[Path]:
+    """The models that it always predicts with: in its own folder, or else bundled."""
+    names = read_json(folder / CONFIG).get(PARTNERS, [])
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise InputError(f"{folder / CONFIG}: {PARTNERS} must be a list of names.")
+    known = {own.name: own for place in (_BUNDLED, folder / PARTNERS) for own in place.glob("*")}
+    if missing := [name for name in names if name not in known]:
+        raise InputError(f"{folder}: its partner {missing[0]!r} is not in {folder / PARTNERS}.")
+    return [known[name] for name in names]
 
 
 def model_language(folder: Path) -> str | None:

@@ -60,13 +60,17 @@ def architecture_of(folder: Path) -> Architecture:
     return ARCHITECTURES[name]
 
 
-def load_predictor(model: ModelChoice) -> Predictor:
-    architecture = architecture_of(model.folder)
-    for folder in (model.folder, *model.ensemble) if model.ensemble else ():
+def check_ensemble(model: ModelChoice) -> None:
+    for folder in model.members if model.is_ensemble else ():
         if (name := architecture_of(folder).name) != "pointer":
             raise InputError(f"{folder}: is a {name} model, and an ensemble is of pointer models.")
+
+
+def load_predictor(model: ModelChoice) -> Predictor:
+    architecture = architecture_of(model.folder)
+    check_ensemble(model)
     for option in ARCHITECTURES["pointer"].prediction_options:
         if getattr(model, option) and option not in architecture.prediction_options:
             able = (own.name for own in ARCHITECTURES.values() if option in own.prediction_options)
             raise InputError(f"{flag(option)} needs a {' or '.join(able)} model.")
-    return (predictors.ensemble if model.ensemble else architecture.load)(model)
+    return (predictors.ensemble if model.is_ensemble else architecture.load)(model)

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from statistics import fmean
 from typing import TYPE_CHECKING, Protocol
 
 from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError
+from fairseq_coref.networks.model_location import partners_of
 from fairseq_coref.resolving.rules import predict_by_rules
 
 if TYPE_CHECKING:
@@ -29,6 +31,20 @@ class ModelChoice:
     language: str = "en"  # of texts that name none, or "auto"
     ensemble: tuple[Path, ...] = ()  # the models that predict together with `folder`
     zeros: bool = False  # propose empty nodes
+
+    @property
+    def named(self) -> tuple[Path, ...]:
+        return self.folder, *self.ensemble
+
+    @property
+    def members(self) -> tuple[Path, ...]:
+        """Those named, then the partners that they bring."""
+        partners = dict.fromkeys(own for folder in self.named for own in partners_of(folder))
+        return *self.named, *(own for own in partners if own not in self.named)
+
+    @property
+    def is_ensemble(self) -> bool:
+        return len(self.members) > 1
 
 
 class Predictor(Protocol):
@@ -61,14 +77,16 @@ def ensemble(model: ModelChoice) -> Predictor:
     from fairseq_coref.networks.pointer.ensemble import Ensemble
 
     if model.zeros:
-        raise InputError("an ensemble proposes no zeros. Give --zeros one model.")
+        raise InputError("an ensemble proposes no zeros. Give --zeros one model, as multilingual.")
     members = []
-    for folder in model.folder, *model.ensemble:
+    for folder in model.members:
+        encoder = model.encoder if folder in model.named else None
         try:
-            members.append(pointer(replace(model, folder=folder)))
+            members.append(pointer(replace(model, folder=folder, encoder=encoder)))
         except InputError as error:
             raise InputError(f"{folder}: {str(error).removeprefix(f'{folder}: ')}") from None
-    return Ensemble(members)
+    # A model's power was fitted together with its partners.
+    return Ensemble(members, fmean(own.confidence_power for own in members[: len(model.named)]))
 
 
 def span_ranker(model: ModelChoice) -> Predictor:

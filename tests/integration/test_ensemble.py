@@ -1,5 +1,6 @@
 """Several pointer models as one."""
 
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -7,6 +8,7 @@ import torch
 
 from fairseq_coref import Resolver
 from fairseq_coref.core.document import Mention
+from fairseq_coref.core.files import read_json, write_json
 from fairseq_coref.networks.pointer import ensemble
 from tests.documents import document, spans
 from tests.places import SAMPLE, STORED
@@ -69,3 +71,40 @@ def test_a_member_that_does_not_fit_is_named(cli, pointer_model):
     assert "1/pointer: the model has no scheme 'sample'" in error
     with pytest.raises(SystemExit):
         cli(*run)
+
+
+@pytest.fixture
+def partnered(pointer_model, tmp_path):
+    """A poor model that always predicts with a good one."""
+    folder = shutil.copytree(STORED / "1/pointer", tmp_path / "partnered")
+    shutil.copytree(pointer_model, folder / "partners/good")
+    write_json(folder / "config.json", read_json(folder / "config.json") | {"partners": ["good"]})
+    return folder
+
+
+def test_a_model_predicts_with_its_partner_and_so_does_its_export(cli, partnered, tmp_path):
+    def clusters(*models):
+        return [row["clusters"] for row in cli("resolve", VALID, *models).rows]
+
+    poor, good = STORED / "1/pointer", partnered / "partners/good"
+    together = clusters("--ensemble", poor, good)
+    assert clusters("--model", partnered) == together != clusters("--model", poor)
+    assert clusters("--ensemble", partnered, good) == together
+    cli("export", partnered, tmp_path / "copy")
+    shutil.rmtree(partnered)
+    assert clusters("--model", tmp_path / "copy") == together
+
+
+@pytest.mark.parametrize(
+    ("partners", "message"),
+    [
+        (["gone"], "its partner 'gone' is not in"),
+        ([".."], "its partner '..' is not in"),
+        ("good", "config.json: partners must be a list of names"),
+        (["rules"], "rules: is a rules model"),
+    ],
+)
+def test_a_wrong_partner_is_named(cli, partnered, partners, message):
+    config = partnered / "config.json"
+    write_json(config, read_json(config) | {"partners": partners})
+    assert message in cli("resolve", "--text", "a", "--model", partnered, status=1).err

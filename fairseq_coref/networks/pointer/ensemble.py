@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from statistics import fmean
 from typing import TypeVar
 
 import torch
@@ -26,9 +25,8 @@ T = TypeVar("T")
 class Ensemble:
     """The networks need share nothing but a scheme, since each reads the words itself."""
 
-    def __init__(self, members: Sequence[PointerPredictor]) -> None:
-        self._members = members
-        self.confidence_power = fmean(own.confidence_power for own in members)
+    def __init__(self, members: Sequence[PointerPredictor], confidence_power: float) -> None:
+        self._members, self.confidence_power = members, confidence_power
         self.marks_singletons = members[0].marks_singletons
 
     @torch.inference_mode()
