@@ -17,11 +17,16 @@ for corpus in gum ontogum; do
 done
 fairseq-coref convert corpora/gum/dev.conllu.gz gum-few.conllu --words 3000
 python "$here/corpora.py" corpora .
-python "$here/teacher_texts.py" corpora .
-[ -e fiction-ontonotes.jsonl ] || python "$here/../complete.py" fiction.jsonl english 1 \
-    gum=fiction-gum.jsonl ontonotes=fiction-ontonotes.jsonl
 [ -n "$start" ] && written=written-revision.jsonl || written=written-train.jsonl
 flags=(--linked-only ontonotes --as-given --max-tokens 600 --batch-size 64)
+
+# prepare_texts [TEXTS ...]
+# The fiction that every recipe trains on, and the named texts for a teacher to label.
+prepare_texts() {
+    python "$here/teacher_texts.py" corpora . "$@"
+    [ -e fiction-ontonotes.jsonl ] || python "$here/../complete.py" fiction.jsonl english 1 \
+        gum=fiction-gum.jsonl ontonotes=fiction-ontonotes.jsonl
+}
 
 # on_english COMMAND NAME EPOCHS [FLAGS OF THE COMMAND] -- [FLAGS OF FAIRSEQ]
 on_english() {

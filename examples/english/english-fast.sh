@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Train `english-fast`: small heads and adapters over all-MiniLM-L6-v2.
 source "$(dirname "$0")/common.sh"
+prepare_texts more-wikipedia more-novels
 ln -sfn "$here/../../corpus/english/raw" raw
 encoder=(--encoder sentence-transformers/all-MiniLM-L6-v2 --adapter-rank 48)
 [ -z "$start" ] || encoder=(--init "$start")

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Train `english-large`: adapters over the upper layers of roberta-large.
 source "$(dirname "$0")/common.sh"
+prepare_texts
 if [ -n "$start" ]; then
     # GUM is the slowest to learn, so an epoch sees it twice.
     for corpus in gum ontogum; do

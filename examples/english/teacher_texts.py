@@ -1,6 +1,9 @@
 """Write the raw text that models label for the English recipes.
 
-python examples/english/teacher_texts.py CORPORA OUT
+python examples/english/teacher_texts.py CORPORA OUT [TEXTS ...]
+
+It writes fiction.jsonl, and TEXTS.jsonl for each that is named: wikipedia or more-wikipedia, and
+novels or more-novels.
 """
 
 import gzip
@@ -20,9 +23,10 @@ from fairseq_coref.training.teaching import drawn_passages
 SCORED_NOVELS = ("1342", "24", "2641", "2852")  # docs/characters.md measures on them
 SCORED_BIOGRAPHIES = {"Lord Byron", "Emperor Norton"}  # in GUM dev
 COMPLETED_WORDS = 30_000
-OPENING_CHARACTERS = 12_000  # of an article, so that the long ones do not crowd out the rest
-NOVEL_CHARACTERS = slice(25_000, 125_000)  # past the opening, which LitBank has annotated
-MORE_CHARACTERS = slice(25_000, None)
+# Only the opening, so that the long articles do not crowd out the rest.
+ARTICLE_CHARACTERS = {"wikipedia": 12_000, "more-wikipedia": 24_000}
+# Past the opening, which LitBank has annotated.
+NOVEL_CHARACTERS = {"novels": slice(25_000, 125_000), "more-novels": slice(25_000, None)}
 
 
 def write(path: Path, texts: Iterable[tuple[str, str]]) -> None:
@@ -41,20 +45,35 @@ def articles(corpora: Path, characters: int) -> dict[str, str]:
     return {title: text for title, text in texts.items() if text}
 
 
-def excerpt(novel: Path, characters: slice) -> str:
-    text = gzip.decompress(novel.read_bytes()).decode().replace("\r\n", "\n")[characters]
-    return text.partition("\n\n")[2].rpartition("\n\n")[0]
+def read_novels(corpora: Path) -> dict[str, str]:
+    return {
+        path.name: gzip.decompress(path.read_bytes()).decode().replace("\r\n", "\n")
+        for path in sorted((corpora / "novels").glob("*.txt.gz"))
+        if path.name.partition("_")[0] not in SCORED_NOVELS
+    }
+
+
+def excerpts(novels: dict[str, str], characters: slice) -> dict[str, str]:
+    """Of whole paragraphs."""
+    return {
+        name: text[characters].partition("\n\n")[2].rpartition("\n\n")[0]
+        for name, text in novels.items()
+    }
 
 
 if __name__ == "__main__":
-    corpora, out = map(Path, sys.argv[1:])
-    write(out / "wikipedia.jsonl", articles(corpora, OPENING_CHARACTERS).items())
-    write(out / "more-wikipedia.jsonl", articles(corpora, 2 * OPENING_CHARACTERS).items())
-    paths = sorted((corpora / "novels").glob("*.txt.gz"))
-    paths = [path for path in paths if path.name.partition("_")[0] not in SCORED_NOVELS]
-    novels = {path.name: excerpt(path, NOVEL_CHARACTERS) for path in paths}
-    write(out / "novels.jsonl", novels.items())
-    write(out / "more-novels.jsonl", ((own.name, excerpt(own, MORE_CHARACTERS)) for own in paths))
+    corpora, out = map(Path, sys.argv[1:3])
+    wanted, known = sys.argv[3:], [*ARTICLE_CHARACTERS, *NOVEL_CHARACTERS]
+    if unknown := [name for name in wanted if name not in known]:
+        sys.exit(f"There are no texts named {unknown[0]!r}. Choose from: {', '.join(known)}.")
+    novels = read_novels(corpora)
+    for name in wanted:
+        if name in ARTICLE_CHARACTERS:
+            texts = articles(corpora, ARTICLE_CHARACTERS[name])
+        else:
+            texts = excerpts(novels, NOVEL_CHARACTERS[name])
+        write(out / f"{name}.jsonl", texts.items())
     # As distil draws them, so that a student sees one text under all three schemes.
-    cut = (take_in(name, text, splitter_of("en")) for name, text in novels.items())
+    fiction = excerpts(novels, NOVEL_CHARACTERS["novels"])
+    cut = (take_in(name, text, splitter_of("en")) for name, text in fiction.items())
     write_corpus(drawn_passages(cut, COMPLETED_WORDS, seed=1), out / "fiction.jsonl")
