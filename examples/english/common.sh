@@ -17,7 +17,6 @@ for corpus in gum ontogum; do
 done
 fairseq-coref convert corpora/gum/dev.conllu.gz gum-few.conllu --words 3000
 python "$here/corpora.py" corpora .
-[ -n "$start" ] && written=written-revision.jsonl || written=written-train.jsonl
 flags=(--linked-only ontonotes --as-given --max-tokens 600 --batch-size 64)
 
 # prepare_texts [TEXTS ...]
@@ -29,6 +28,7 @@ prepare_texts() {
 }
 
 # on_english COMMAND NAME EPOCHS [FLAGS OF THE COMMAND] -- [FLAGS OF FAIRSEQ]
+# The recipe sets `written` to one of the files that corpora.py makes of the written corpus.
 on_english() {
     fairseq-coref "$1" --out "$2" --epochs "$3" --compact \
         --train ontonotes=ontogum-train.conllu --train "ontonotes=$written" \
