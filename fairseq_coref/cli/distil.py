@@ -65,14 +65,16 @@ def run(options: Namespace) -> None:
     for corpus in *options.texts, *options.train, *options.valid, *options.test:
         input_files([corpus.path], options.out)
 
+    from fairseq_coref.resolving.architectures import check_ensemble
     from fairseq_coref.resolving.pipeline import Pipeline
     from fairseq_coref.resolving.predictors import ModelChoice
     from fairseq_coref.training.teaching import check_schemes, drawn_passages, labelled_files
 
-    for model in teacher, *others:
+    choice = ModelChoice(teacher, device=options.device, language=language, ensemble=tuple(others))
+    check_ensemble(choice)
+    for model in choice.members:
         check_schemes(model, (texts.scheme for texts in options.texts))
     folder = options.labels or options.out.resolve().with_name(f"{options.out.name}.labels")
-    choice = ModelChoice(teacher, device=options.device, language=language, ensemble=tuple(others))
     pipeline = Pipeline(choice, singletons=options.singletons or None)
     by_path = defaultdict[Path, dict[str | None, str]](dict)  # the student's name for each scheme
     for texts, scheme in zip(options.texts, schemes, strict=True):

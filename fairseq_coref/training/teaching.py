@@ -75,4 +75,6 @@ def check_schemes(teacher: Path, schemes: Iterable[str | None]) -> None:
     for scheme in schemes:
         if scheme and scheme not in known:
             has = ", ".join(known) or "none"
-            raise InputError(f"--texts: the teacher has no scheme {scheme!r}. It has: {has}.")
+            raise InputError(
+                f"{teacher}: has no scheme {scheme!r} to label --texts under. It has: {has}."
+            )

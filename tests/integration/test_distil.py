@@ -1,13 +1,16 @@
+import shutil
+
 import pytest
 
 from fairseq_coref.cli import train
+from fairseq_coref.core.files import read_json, write_json
 from fairseq_coref.formats import read_corpus
 from fairseq_coref.networks.encoder.reader import EncoderReader
 from fairseq_coref.resolving.pipeline import Pipeline
 from fairseq_coref.training import teaching
 from fairseq_coref.training.teaching import drawn_passages
 from tests.documents import document
-from tests.places import SAMPLE
+from tests.places import SAMPLE, STORED
 
 STORY = "Ana Ruiz met {0}. Later {0} thanked Ana Ruiz."
 NAMES = "Ben Carl Dora Emil Fay Gus Hana Ivo".split()
@@ -57,7 +60,7 @@ def test_passages_come_from_all_over_and_a_smaller_draw_begins_a_larger():
     [
         (["--valid", "absent.conll"], "absent.conll"),
         (["--folds", 1], "--folds"),
-        ([f"--texts=gum={SAMPLE}/valid.jsonl"], "the teacher has no scheme 'gum'"),
+        ([f"--texts=gum={SAMPLE}/valid.jsonl"], "rules: has no scheme 'gum'"),
         (["--co-teacher=english-fast"], "an ensemble is of pointer models"),
         ([f"--valid=other={SAMPLE}/valid.jsonl"], "The schemes are: default"),
         ([f"--train={name}={SAMPLE}/train.jsonl" for name in "ab"], "SCHEME=PATH"),
@@ -67,6 +70,35 @@ def test_mistakes_are_refused_before_any_labelling(cli, texts, tmp_path, flags, 
     given = "--teacher", "rules", "--texts", texts, "--out", tmp_path / "student"
     assert message in cli("distil", *given, *flags, status=1).err
     assert not (tmp_path / "student.labels").exists()
+
+
+@pytest.fixture
+def refusal(cli, texts, tmp_path, monkeypatch):
+    """The error for these teachers, which must come before any text is cut."""
+    monkeypatch.setattr(teaching, "drawn_passages", lambda *_: pytest.fail("a text was cut"))
+    command = "distil", f"--texts=gum={texts}", "--out", tmp_path / "student"
+    return lambda *teachers: cli(*command, *teachers, status=1).err
+
+
+@pytest.mark.parametrize(
+    ("other", "message"),
+    [
+        ("span_ranker", "1/span_ranker: is a span_ranker model, and an ensemble is of pointer"),
+        ("pointer", "1/pointer: has no scheme 'gum' to label --texts under. It has: corpus."),
+    ],
+)
+def test_a_teacher_that_does_not_fit_is_named_before_any_text_is_cut(refusal, other, message):
+    assert message in refusal("--teacher=english-fast", "--co-teacher", STORED / "1" / other)
+    assert message in refusal("--teacher", STORED / "1" / other, "--co-teacher=english-fast")
+
+
+def test_a_teachers_partner_needs_the_scheme_too(refusal, tmp_path):
+    folder = shutil.copytree(STORED / "1/pointer", tmp_path / "teacher")
+    shutil.copytree(STORED / "1/pointer", folder / "partners/other")
+    config = read_json(folder / "config.json") | {"partners": ["other"]}
+    config["settings"]["schemes"] = ["gum"]
+    write_json(folder / "config.json", config)
+    assert "partners/other: has no scheme 'gum'" in refusal("--teacher", folder)
 
 
 @pytest.fixture
