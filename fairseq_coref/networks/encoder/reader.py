@@ -101,7 +101,7 @@ class EncoderReader(nn.Module):
         normed = (nn.functional.layer_norm(layer.float(), size) for layer in layers)
         mixed = next(normed) * shares[0]
         for layer, share in zip(normed, shares[1:], strict=True):
-            mixed = mixed + layer * share
+            mixed = mixed.addcmul_(layer, share)
         return nn.functional.layer_norm(mixed, size)
 
 

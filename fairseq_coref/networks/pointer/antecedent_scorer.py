@@ -50,8 +50,8 @@ class AntecedentScorer(PairNetwork):
 
         by_category, by_measure = self.feature_weights(later).split([CATEGORIES, MEASURES], -1)
         coarse = query @ key.T / query.shape[-1] ** 0.5
-        coarse = coarse + by_category.gather(1, categories.flatten(1)).view_as(categories).sum(-1)
-        coarse = coarse + (measures @ by_measure[:, :, None])[..., 0]
+        coarse = coarse + by_category.gather(1, categories.flatten(1)).view_as(categories).sum(1)
+        coarse = coarse + (by_measure[:, None] @ measures)[:, 0]
         # A mention may point only backwards, so that chains cannot loop.
         barred = mentions.index[:, None] <= pool.index
         document, other_document = (own.facts.document[own.spans[:, 0]] for own in (mentions, pool))
@@ -59,8 +59,8 @@ class AntecedentScorer(PairNetwork):
 
         kept, best = coarse.topk(min(self.top, len(pool.index)))
         rows = torch.arange(len(best), device=best.device)[:, None]
-        one_hot = kept.new_zeros(*best.shape, CATEGORIES).scatter_(-1, categories[rows, best], 1.0)
-        features = torch.cat([one_hot, measures[rows, best]], -1)
+        one_hot = kept.new_zeros(*best.shape, CATEGORIES).scatter_(-1, categories[rows, :, best], 1)
+        features = torch.cat([one_hot, measures[rows, :, best]], -1)
         at_once = rows_at_once(best, best.shape[1])
         blocks = (part.split(at_once) for part in (own_term, own_factor, best, features))
         fine = []

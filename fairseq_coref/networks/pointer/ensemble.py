@@ -83,8 +83,7 @@ def _agreed_links(document: Document, linked: Sequence[Document]) -> Document:
     versions = zip(*(own.mentions for own in linked), strict=True)
     linker, entities = Linker([]), defaultdict(list)
     for alike, earlier in zip(versions, antecedents, strict=True):
-        shares = dict(earlier)
-        linker.link(list(shares), list(shares.values()), max(0, 1 - sum(shares.values())))
+        linker.link(earlier, max(0, 1 - sum(share for _, share in earlier)))
         entities[linker.entity_of[-1]].append(
             alike[0]._replace(
                 confidence=linker.confidences[-1],

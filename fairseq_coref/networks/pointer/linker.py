@@ -2,14 +2,30 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from torch import Tensor, nn
+
+from fairseq_coref.core.document import Antecedents
 
 BLOCK = 256
 RECENT = 512
 _LARGEST_ENTITIES = 32
 _ENTITIES_PER_WORD = 2
 _WORDS_LOOKED_UP = 8
-_UNLIKELY = 1e-5
+_UNLIKELY = 1e-3  # two thirds of all candidates are, and leaving them out changes no score
+
+
+def likely_links(logits: Tensor, candidates: Tensor) -> Iterator[tuple[Antecedents, float]]:
+    """For each row of [mentions, top], its antecedents and the probability that it has none."""
+    probabilities = nn.functional.pad(logits, (1, 0)).softmax(1)
+    new, old = probabilities[:, 0], probabilities[:, 1:]
+    likely = old > _UNLIKELY
+    shares = old * (old.sum(1, True) / (old * likely).sum(1, True))
+    pairs = zip(candidates[likely].tolist(), shares[likely].tolist(), strict=True)
+    for count, none in zip(likely.sum(1).tolist(), new.tolist(), strict=True):
+        yield tuple(islice(pairs, count)), none
 
 
 class Linker:
@@ -20,7 +36,7 @@ class Linker:
         self.entities: list[list[int]] = []
         self.entity_of: list[int] = []
         self.confidences: list[float] = []  # of each mention's link, or of its being new
-        self.antecedents: list[list[tuple[int, float]]] = []  # of each, all but the unlikeliest
+        self.antecedents: list[Antecedents] = []
         self._indexed = 0
         self._latest_with_text: dict[tuple[int, ...], int] = {}
         self._latest_with_word: dict[int, dict[int, int]] = defaultdict(dict)
@@ -63,15 +79,13 @@ class Linker:
     def _size(self, entity: int) -> int:
         return len(self.entities[entity])
 
-    def link(self, antecedents: Sequence[int], probabilities: Sequence[float], new: float) -> None:
+    def link(self, antecedents: Antecedents, new: float) -> None:
         """Add the next mention to the entity whose mentions are likeliest in sum, or start one."""
         mention = len(self.entity_of)
         support: dict[int, float] = defaultdict(float, {len(self.entities): new})
-        self.antecedents.append([])
-        for antecedent, probability in zip(antecedents, probabilities, strict=True):
-            if antecedent < mention and probability > _UNLIKELY:
-                support[self.entity_of[antecedent]] += probability
-                self.antecedents[-1].append((antecedent, probability))
+        self.antecedents.append(antecedents)
+        for antecedent, probability in antecedents:
+            support[self.entity_of[antecedent]] += probability
         entity = max(support, key=support.__getitem__)
         if entity == len(self.entities):
             self.entities.append([])

@@ -26,7 +26,7 @@ from fairseq_coref.networks.pointer.antecedent_scorer import (
 )
 from fairseq_coref.networks.pointer.entity_types import TypeClassifier
 from fairseq_coref.networks.pointer.head_finder import HeadFinder
-from fairseq_coref.networks.pointer.linker import BLOCK, Linker
+from fairseq_coref.networks.pointer.linker import BLOCK, Linker, likely_links
 from fairseq_coref.networks.pointer.mention_finder import MentionFinder, choose_mentions
 from fairseq_coref.networks.pointer.mentions import MentionEncoder, Mentions, joined_mentions
 from fairseq_coref.networks.pointer.zeros import ZeroProposer, overt_part
@@ -274,11 +274,8 @@ class PointerNetwork(nn.Module):
             block = range(first, min(first + BLOCK, len(spans)))
             own, pool = spans.new_tensor(block), spans.new_tensor(linker.candidates(block))
             scores = self.scorer(mentions[own], mentions[pool])
-            probabilities = nn.functional.pad(scores.fine + bias, (1, 0)).softmax(1).tolist()
-            for antecedents, (new, *old) in zip(
-                pool[scores.best].tolist(), probabilities, strict=True
-            ):
-                linker.link(antecedents, old, new)
+            for antecedents, new in likely_links(scores.fine + bias, pool[scores.best]):
+                linker.link(antecedents, new)
         return linker
 
 
@@ -316,9 +313,8 @@ def _annotated(
     entities = defaultdict(list)
     for index in own:
         mention = found[index]._replace(confidence=linker.confidences[index])
-        entities[linker.entity_of[index]].append(mention.shifted(-offset))
-    antecedents = tuple(
-        tuple((earlier - own.start, share) for earlier, share in linker.antecedents[index])
-        for index in own
-    )
-    return replace(document.with_entities(entities.values()), antecedents=antecedents)
+        entities[linker.entity_of[index]].append(mention.shifted(-offset) if offset else mention)
+    antecedents = linker.antecedents[own.start : own.stop]
+    if own.start:
+        antecedents = [tuple((n - own.start, share) for n, share in row) for row in antecedents]
+    return replace(document.with_entities(entities.values()), antecedents=tuple(antecedents))

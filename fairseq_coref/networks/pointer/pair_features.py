@@ -10,6 +10,7 @@ DISTANCES = 14
 _KINDS = (DISTANCES, DISTANCES, 8, 3, 4)
 CATEGORIES = sum(_KINDS)
 MEASURES = 12
+_FAR = 128  # a distance in the last bucket
 
 
 def bucket(distance: Tensor) -> Tensor:
@@ -27,39 +28,35 @@ class PairFeatures(nn.Module):
         self.register_buffer("farthest", torch.zeros(3, dtype=torch.long))
 
     def forward(self, later: Mentions, earlier: Mentions) -> tuple[Tensor, Tensor]:
-        """Categories, [later, earlier, kinds], and measures, [later, earlier, MEASURES]."""
+        """Categories, [later, kinds, earlier], and measures, [later, MEASURES, earlier]."""
         return self._categories(later, earlier), _measures(later, earlier)
 
     def _categories(self, later: Mentions, earlier: Mentions) -> Tensor:
         facts = later.facts
         start, end = later.spans[:, :, None].unbind(1)
         other_start, other_end = earlier.spans.T
-        quotes = (facts.quotes_before[start] - facts.quotes_before[other_start]).clamp(min=0)
-        distances = torch.stack(
-            [
-                bucket(later.index[:, None] - earlier.index),
-                bucket(facts.sentence[start] - facts.sentence[other_start]),
-                # Whether the count is odd says if speech has begun or ended in between.
-                torch.where(quotes < 6, quotes, 6 + quotes % 2),
-            ],
-            -1,
+        places = (
+            (later.index[:, None], earlier.index),
+            (facts.sentence[start], facts.sentence[other_start]),
         )
+        buckets = bucket(torch.arange(_FAR + 1, device=start.device))
+        distances = [buckets.take((own - other).clamp_(0, _FAR)) for own, other in places]
+        quotes = (facts.quotes_before[start] - facts.quotes_before[other_start]).clamp_(min=0)
+        # Whether the count is odd says if speech has begun or ended in between.
+        distances.append(quotes.minimum(6 + (quotes & 1)))
         if self.training:
-            self.farthest = self.farthest.maximum(distances.amax((0, 1)))
+            self.farthest = self.farthest.maximum(torch.stack([own.max() for own in distances]))
         speaker, other_speaker = facts.speaker[start], facts.speaker[other_start]
         speakers = ((speaker >= 0) & (other_speaker >= 0)) * (1 + (speaker == other_speaker))
-        gap = start - other_end
-        nesting = torch.where(end <= other_end, 3, (gap <= 2).long() + (gap <= 1).long())
-        kinds = torch.cat(
-            [distances.minimum(self.farthest), torch.stack([speakers, nesting], -1)], -1
-        )
-        return kinds + kinds.new_tensor((0, *_KINDS[:-1])).cumsum(0)
+        nesting = (3 - start + other_end).clamp_(0, 2).masked_fill_(end <= other_end, 3)
+        kinds = torch.stack([*map(torch.minimum, distances, self.farthest), speakers, nesting], 1)
+        return kinds.add_(kinds.new_tensor((0, *_KINDS[:-1])).cumsum(0)[:, None])
 
 
 def _measures(later: Mentions, earlier: Mentions) -> Tensor:
     facts = later.facts
     return torch.stack(
-        [*_shared_words(later, earlier, facts.form), *_shared_words(later, earlier, facts.stem)], -1
+        [*_shared_words(later, earlier, facts.form), *_shared_words(later, earlier, facts.stem)], 1
     )
 
 

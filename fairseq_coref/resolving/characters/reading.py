@@ -26,7 +26,9 @@ class Reading:
         self.entities = [[numbers[mention] for mention in own] for own in self.document.entities]
         self.antecedents: list[Antecedents] = [()] * len(self.mentions)
         self.has_doubts = bool(self.document.antecedents)
-        if self.has_doubts:
+        if self.has_doubts and len(found) == len(self.mentions):
+            self.antecedents = list(self.document.antecedents)
+        elif self.has_doubts:
             places = [numbers[mention] for mention in found]
             for place, own in zip(places, self.document.antecedents, strict=True):
                 self.antecedents[place] = tuple((places[earlier], share) for earlier, share in own)

@@ -14,6 +14,7 @@ _PICTURE = regex.compile(r"\p{Extended_Pictographic}|\p{Regional_Indicator}")
 _DASHES = frozenset("- -- --- \u2013 \u2014 \u2015".split())
 # A model may take "Here Anne" for a name, as both have a capital.
 _SENTENCE_OPENERS = frozenset("Here There Then Now Thus But And Yet Yes Well Meanwhile".split())
+_BREAKS = _DASHES | english.RELATIVES | {";", ":"}
 _LOOSE_ENDS = _DASHES | frozenset(", : ; ( [ 's".split())
 
 
@@ -52,6 +53,8 @@ def _before_a_break(document: Document, words: _Words, kept: list[int]) -> list[
     """Up to a dash, a colon, or a relative clause with no comma."""
     for index, position in enumerate(kept[1:], 1):
         word, before = words[position], words[kept[index - 1]].lower()
+        if word not in _BREAKS:
+            continue
         is_free = is_spaced(document, position) and is_spaced(document, position - 1)
         # A corpus spaces the hyphen of "well - known" too.
         is_dash = word in _DASHES and (

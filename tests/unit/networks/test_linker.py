@@ -13,16 +13,16 @@ def test_candidates_stay_bounded_yet_reach_the_start_of_a_book():
         candidates = linker.candidates(block)
         assert len(candidates) < BLOCK + RECENT + 100
         for _ in block:
-            linker.link([], [], new=1.0)
+            linker.link((), new=1.0)
     assert {0, 1} <= set(candidates)
 
 
 def test_a_mention_joins_the_entity_that_is_likeliest_in_sum():
     linker = Linker([(n,) for n in range(4)])
-    linker.link([], [], new=1.0)
-    linker.link([0], [0.9], new=0.1)
-    linker.link([0, 1], [0.1, 0.1], new=0.8)
-    linker.link([0, 1, 2], [0.25, 0.25, 0.4], new=0.1)
+    linker.link((), new=1.0)
+    linker.link(((0, 0.9),), new=0.1)
+    linker.link(((0, 0.1), (1, 0.1)), new=0.8)
+    linker.link(((0, 0.25), (1, 0.25), (2, 0.4)), new=0.1)
     assert linker.entities == [[0, 1, 3], [2]]
     assert linker.confidences == [1.0, 0.9, 0.8, 0.5]
 
