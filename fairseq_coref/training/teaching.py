@@ -43,7 +43,7 @@ def labelled_files(
     teacher: Pipeline, texts: Sequence[Document], schemes: Sequence[str | None], folder: Path
 ) -> Iterator[tuple[str | None, Path]]:
     """Each is named after all that decides its labels, so one that is there need not be made."""
-    models = teacher.model.folder, *teacher.model.ensemble
+    models = teacher.model.members
     described = (part for own in models for part in (weights_digest(own), read_config(own)))
     settings = *described, teacher.singletons
     done, total = 0, sum(len(text.words) for text in texts)
