@@ -6,10 +6,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 
 from fairseq_coref.resolving.characters import names
+from fairseq_coref.resolving.characters.contrasts import contrasted_names
 from fairseq_coref.resolving.characters.evidence import Evidence
 from fairseq_coref.resolving.characters.identity import MOST_NAMES, Anchors, Identity
 from fairseq_coref.resolving.characters.links import weigh_links
 from fairseq_coref.resolving.characters.names import Name
+from fairseq_coref.resolving.characters.possessions import (
+    read_possessions,
+    spouses,
+    unlike_possessions,
+)
 from fairseq_coref.resolving.characters.reading import Reading
 from fairseq_coref.resolving.characters.speech.utterances import (
     Utterance,
@@ -41,7 +47,13 @@ def gather(
     }
     stated = list(stated_names(reading))
     name_of |= {number: name for number, name in stated if number not in name_of}
-    apart = list(kept_apart(utterances))
+    possessions = list(read_possessions(reading))
+    name_of |= dict(spouses(possessions, set(name_of.values())))
+    apart = [
+        *kept_apart(utterances),
+        *contrasted_names(reading, name_of),
+        *unlike_possessions(possessions),
+    ]
     evidence = Evidence(reading, name_of, apart)
     gathering = _Gathering(evidence, known)
     for number, name in stated:

@@ -26,6 +26,15 @@ WOMEN = _words(
     "woman girl lady lass mother mom mum mamma mama daughter sister wife aunt niece grandmother "
     "granddaughter girlfriend widow madam ma'am"
 )
+KIN = {  # each word, with the plainest for its relation
+    word: own.split()[0]
+    for own in (
+        *("father dad papa", "mother mom mum mamma mama", "husband", "wife", "son", "daughter"),
+        *("brother", "sister", "uncle", "aunt", "nephew", "niece", "grandson", "granddaughter"),
+        *("grandfather grandpa", "grandmother grandma"),
+    )
+    for word in own.split()
+}
 FORMS_OF_ADDRESS = MEN | WOMEN | TITLES | _words("dear love darling child friend fellow boss")
 PLACES = _words("house hall park street road lane square lodge place court hotel school college")
 GREETINGS = _words("hi hello hey dear thanks oh o ah well yes no morning @")
@@ -50,6 +59,9 @@ RENAMINGS = (
     *("born", "née", "nee", "né", "formerly", "alias", "aka", "a.k.a.", "known as", "nicknamed"),
     *("also known as", "better known as", "formerly known as", "now known as", "later known as"),
     *("was born", "is known as", "was known as", "is better known as", "is also known as"),
+    *("is nicknamed", "was nicknamed", "whom everyone calls", "whom everyone called"),
+    *(f"{verb} by the name{of}" for verb in ("goes", "went") for of in ("", " of")),
+    *(f"{verb} the {kind} name" for verb in ("took", "under") for kind in ("pen", "stage")),
     *(f"changed {own} name to" for own in ("his", "her", "their", "its")),
 )
 # Common in English, and no common word of a language that is written like it.

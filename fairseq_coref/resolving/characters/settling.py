@@ -10,12 +10,14 @@ from fairseq_coref.resolving.characters.certainties import Certainties, narrator
 from fairseq_coref.resolving.characters.decoding import Decoding, decode
 from fairseq_coref.resolving.characters.gathering import gather
 from fairseq_coref.resolving.characters.identity import Anchors, Identity
+from fairseq_coref.resolving.characters.leftovers import settle_addressed, settle_owners
 from fairseq_coref.resolving.characters.reading import Reading
 from fairseq_coref.resolving.characters.speech.attribution import attribute
 from fairseq_coref.resolving.characters.speech.tags import is_speech, tagged_speakers
 from fairseq_coref.resolving.characters.speech.transcripts import settle_you
 from fairseq_coref.resolving.characters.speech.utterances import read_utterances
 from fairseq_coref.resolving.characters.spotting import missed_names
+from fairseq_coref.resolving.characters.statements import stated_spans
 from fairseq_coref.resolving.characters.wordings import Span, Wordings
 from fairseq_coref.text.quotations import find_quotations
 
@@ -32,7 +34,11 @@ def settle(
     speech = [own for own in document.quotations if is_english and is_speech(text, own)]
     if not (by_grammar or known.spans or speech):
         return replace(document, antecedents=())
-    likely = [*missed_names(text), *tagged_speakers(text, speech)] if by_grammar else []
+    likely = (
+        [*missed_names(text), *tagged_speakers(text, speech), *stated_spans(text)]
+        if by_grammar
+        else []
+    )
     likely += known.second_persons() if is_english else ()
     reading = Reading(text, () if given_mentions else _missing(text, known.spans, likely))
     utterances = read_utterances(reading, speech)
@@ -45,6 +51,9 @@ def settle(
     decoding = decode(reading, anchors)
     if is_english:
         settle_you(reading, decoding, known)
+    if by_grammar and document.paragraph_starts:  # a corpus has its own rules for these
+        settle_addressed(reading, decoding)
+        settle_owners(reading, decoding)
     return _written(reading, decoding, attribute(reading, decoding, utterances))
 
 

@@ -1,12 +1,15 @@
-"""Where the text itself says that two names are one: a change of name, or a defined term."""
+"""Where the text itself says that two names are one: a renaming, a defined term, or initials."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from fairseq_coref.core.document import Mention
 from fairseq_coref.resolving.characters import lexicon
+from fairseq_coref.resolving.characters.initialisms import initialisms
 from fairseq_coref.resolving.characters.names import Name, parse
 from fairseq_coref.resolving.characters.reading import Reading
-from fairseq_coref.resolving.characters.wordings import Wordings
+from fairseq_coref.resolving.characters.spotting import capitalised_runs
+from fairseq_coref.resolving.characters.wordings import Span, Wordings
 
 _RENAMINGS = [phrase.split() for phrase in lexicon.RENAMINGS]
 _OPENINGS = {phrase[0] for phrase in _RENAMINGS}
@@ -23,6 +26,17 @@ def stated_names(reading: Reading) -> Iterator[tuple[int, Name]]:
         if reading.wordings[numbers[0]].name and (name := _renaming(reading.text, end + 1)):
             yield numbers[0], name
     yield from _defined_terms(reading)
+    for long, short in initialisms(reading.text):
+        name = reading.text.of(Mention(*short)).name
+        core = reading.text.of(Mention(*long)).core
+        if name and core in reading.named_by:
+            yield reading.named_by[core][0], name
+
+
+def stated_spans(text: Wordings) -> Iterator[Span]:
+    """The names that these are of, for a model that saw no mention in them."""
+    yield from (span for span in capitalised_runs(text) if _renaming(text, span[1] + 1))
+    yield from chain.from_iterable(initialisms(text))
 
 
 def _renaming(text: Wordings, position: int) -> Name | None:

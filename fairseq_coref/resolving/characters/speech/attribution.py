@@ -55,7 +55,7 @@ def attribute(
 
 def _priors(decoding: Decoding, utterance: Utterance) -> Guess:
     priors: Guess = defaultdict(float)
-    for number in utterance.playing("tag after", "tag after, verb first"):
+    for number in utterance.playing("tag after", "tag after, verb first", "tag before"):
         priors[decoding.owners[number]] += _TAG_WEIGHT
     own = utterance.playing("I")
     for number in own:

@@ -83,7 +83,10 @@ def tag_before(text: Wordings, quotation: Quotation) -> int | None:
 def tagged_speakers(text: Wordings, speech: list[Quotation]) -> Iterator[Span]:
     """The words on one side of a tag's verb, for a model that leaves out singletons."""
     runs = dict(capitalised_runs(text)) if speech else {}
+    starts = {end: start for start, end in runs.items()}
     for quotation in speech:
+        if (lead := tag_before(text, quotation)) and lead - 1 in starts:
+            yield starts[lead - 1], lead - 1
         first, verb = after(text, quotation), tag_after(text, quotation)
         if first is None or verb is None:
             continue

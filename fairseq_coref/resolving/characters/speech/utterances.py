@@ -118,10 +118,16 @@ class _Reader:
             yield self._told(own), "told"
 
     def _told(self, verb: int) -> int | None:
-        """The one in "told Ana", or in "said she to Ana"."""
+        """The one in "told Ana", or in "said she to Ana" or "turned to Ana and said"."""
         text = self.text
         is_direct = text.at(verb) in ("told", "tells", "asked") and text.at(verb - 1).isalpha()
         places = [i + 1 for i in range(verb + 1, verb + 6) if text.at(i) == "to"]
+        if text.at(verb - 1) == "and":
+            places += [
+                i + 1
+                for i in range(verb - 5, verb - 2)
+                if text.lower[i - 1 : i + 1] == ["turned", "to"]
+            ]
         for place in [verb + 1] * is_direct + places:
             if tags.STOPS.isdisjoint(text.lower[verb:place]):
                 for number in self.reading.between(place, place + 1):
