@@ -20,6 +20,7 @@ class Possession(NamedTuple):
     noun: str
     owner: int | None  # its entity, as the model has it
     name: Name | None  # the owner's latest
+    has_one_owner: bool  # as a wife or a laptop has, and an uncle or a town has not
 
 
 def read_possessions(reading: Reading) -> Iterator[Possession]:
@@ -36,7 +37,8 @@ def read_possessions(reading: Reading) -> Iterator[Possession]:
         inner = number_of.get((start, last), number_of.get((start, last - 1), -1))
         owner, wording = entity_of.get(inner), text.of(Mention(start, last))
         name = latest.get(owner) if wording.pronoun else wording.name
-        yield Possession(number, text.lower[end], owner, name)
+        noun, kind = text.lower[end], reading.mentions[number].kind
+        yield Possession(number, noun, owner, name, noun in ("husband", "wife") or kind == "object")
 
 
 def _end_of_owner(reading: Reading, start: int, end: int) -> int | None:
@@ -58,7 +60,7 @@ def spouses(possessions: list[Possession], known: Container[Name]) -> Iterator[t
 
 
 def unlike_possessions(possessions: list[Possession]) -> Iterator[tuple[int, int]]:
-    """Pairs of mentions: one person's mother and wife, or two people's wives."""
+    """Pairs of mentions: one person's mother and wife, or two people's wives or laptops."""
     recent: deque[Possession] = deque(maxlen=_COMPARED)
     for own in possessions:
         yield from ((other.number, own.number) for other in recent if _are_unlike(other, own))
@@ -70,6 +72,6 @@ def _are_unlike(one: Possession, other: Possession) -> bool:
     is_one_owner = one.owner is not None and one.owner == other.owner
     if is_one_owner or (one.name and one.name == other.name):
         return all(kin) and kin[0] != kin[1]
-    if one.noun != other.noun or one.noun not in ("husband", "wife"):
+    if one.noun != other.noun or not (one.has_one_owner and other.has_one_owner):
         return False
     return bool(one.name and other.name and not names.agree(one.name, other.name))

@@ -26,17 +26,25 @@ def stated_names(reading: Reading) -> Iterator[tuple[int, Name]]:
         if reading.wordings[numbers[0]].name and (name := _renaming(reading.text, end + 1)):
             yield numbers[0], name
     yield from _defined_terms(reading)
-    for long, short in initialisms(reading.text):
-        name = reading.text.of(Mention(*short)).name
-        core = reading.text.of(Mention(*long)).core
-        if name and core in reading.named_by:
-            yield reading.named_by[core][0], name
+    yield from _shortened(reading)
 
 
 def stated_spans(text: Wordings) -> Iterator[Span]:
     """The names that these are of, for a model that saw no mention in them."""
     yield from (span for span in capitalised_runs(text) if _renaming(text, span[1] + 1))
     yield from chain.from_iterable(initialisms(text))
+
+
+def _shortened(reading: Reading) -> Iterator[tuple[int, Name]]:
+    """Not where the model's types differ, as of Gail Pia Sutton and the GPS."""
+    for spans in initialisms(reading.text):
+        long, short = (reading.text.of(Mention(*span)) for span in spans)
+        numbers = [
+            reading.named_by[own.core][0] for own in (long, short) if own.core in reading.named_by
+        ]
+        kinds = {reading.mentions[number].kind for number in numbers} - {None}
+        if short.name and len(numbers) == 2 and len(kinds) < 2:
+            yield numbers[0], short.name
 
 
 def _renaming(text: Wordings, position: int) -> Name | None:

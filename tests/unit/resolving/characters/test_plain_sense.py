@@ -89,6 +89,19 @@ def test_initials_stand_for_an_earlier_name(marked, expected):
     assert [own[1] for own in linked(marked)] == [expected] * bool(expected)
 
 
+def test_initials_of_another_type_are_a_coincidence():
+    raw = predicted("[Gail Pia Sutton] got lost. [The GPS] was broken.")
+    kinds = zip(raw.mentions, ("person", "object"), strict=True)
+    raw = replace(raw, entities=tuple((own._replace(kind=kind),) for own, kind in kinds))
+    assert texts(settle(raw)) == [["Gail Pia Sutton"], ["The GPS"]]
+
+
+def test_two_people_may_share_a_town_but_hardly_a_laptop():
+    marked = "[Ana's {0}]1 is new. [Eva's {0}]1 is small."
+    assert linked(marked.format("laptop"), "object") == []
+    assert linked(marked.format("town"), "place") == [["Ana's town", "Eva's town"]]
+
+
 def test_a_stated_nickname_links_a_name_that_the_model_left_out():
     marked = "Dennis Orr was nicknamed Tiny. Few liked [Tiny]1, and [he]1 knew it."
     assert settled(marked) == [["Dennis Orr", "Tiny", "he"]]
