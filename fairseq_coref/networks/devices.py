@@ -37,6 +37,14 @@ def use_threads(threads: int | None) -> None:
         torch.set_num_threads(threads)
 
 
+def keep_freed_memory() -> None:
+    """Or glibc gives it back after each layer, and fetching it again takes a fifteenth of the time.
+
+    It keeps twice the largest block that was ever freed, of up to 32 MiB: see mallopt(3).
+    """
+    torch.empty(31 * 2**20, dtype=torch.uint8)
+
+
 def rows_at_once(rows: torch.Tensor, vectors_each: int = 1) -> int:
     """A CPU predicts quickest in blocks that stay in its cache. Otherwise, all of them."""
     if rows.is_cpu and not torch.is_grad_enabled():

@@ -82,23 +82,28 @@ class _Layer:
         """[segments, subwords, size]. Each segment's padding lies past its length."""
         rows = states.flatten(0, 1)
         projected = self._project(rows).view(*states.shape[:2], 3, self._heads, -1)
-        attended = torch.zeros_like(states).view(*states.shape[:2], self._heads, -1)
+        attended = torch.empty_like(states).view(*states.shape[:2], self._heads, -1)
         # Padding would change the order of sums, and rounding to 8 bits would magnify that.
         for number, length in enumerate(lengths):
             parts = projected[number : number + 1, :length].permute(2, 0, 3, 1, 4)
-            attended[number, :length] = self._attend(parts)[0].transpose(0, 1)
+            self._attend(parts, attended[number : number + 1, :length].transpose(1, 2))
+            attended[number, length:] = 0
         rows = self._first_norm(self._gather(attended.view_as(rows)).add_(rows))
         wide = torch.ops.aten.gelu_(self._widen(rows))
-        return self._second_norm(self._narrow(wide).add_(rows)).view_as(states)
+        narrow = self._narrow(wide, may_overwrite=True)
+        return self._second_norm(narrow.add_(rows)).view_as(states)
 
-    def _attend(self, parts: Tensor) -> Tensor:
+    def _attend(self, parts: Tensor, out: Tensor) -> None:
         """`parts` are queries, keys and values: [3, 1, heads, subwords, size of a head]."""
         if not self._in_bf16:
             query, key, value = parts
-            return nn.functional.scaled_dot_product_attention(query, key, value, scale=1)
-        rounded = parts.to(torch.bfloat16, memory_format=torch.contiguous_format)
-        groups = rounded.split(max(1, _CACHED_SCORES // parts.shape[3] ** 2), 2)
-        return torch.cat([(query @ key.mT).softmax(-1) @ value for query, key, value in groups], 1)
+            out.copy_(nn.functional.scaled_dot_product_attention(query, key, value, scale=1))
+            return
+        heads = max(1, _CACHED_SCORES // parts.shape[3] ** 2)
+        for group, own in zip(parts.split(heads, 2), out.split(heads, 1), strict=True):
+            query, key, value = group.to(torch.bfloat16, memory_format=torch.contiguous_format)
+            scores = query @ key.mT
+            own.copy_(torch.softmax(scores, -1, out=scores) @ value)
 
 
 def _layer_norm(weights: Weights, name: str, config: Any) -> Callable[[Tensor], Tensor]:

@@ -32,13 +32,13 @@ class Int8Linear:
         self._weight, self._unpacked = torch.ops.onednn.qlinear_prepack(whole, None), None
         self._scales, self._zeros = scales[:, 0], torch.zeros(len(weight), dtype=torch.long)
 
-    def __call__(self, inputs: Tensor) -> Tensor:
+    def __call__(self, inputs: Tensor, may_overwrite: bool = False) -> Tensor:
         """[tokens, inputs] to [tokens, outputs]"""
         if self._unpacked is not None:
             self._pack(self._unpacked, inputs)
         if self._levels:
             inputs = torch.addcmul(self._offsets, inputs, self._factors)
-        whole, scales = _rounded(inputs, 127)
+        whole, scales = _rounded(inputs, 127, in_place=may_overwrite or self._levels)
         unsigned = whole.view(torch.uint8).bitwise_xor_(_ZERO)
         product = torch.ops.onednn.qlinear_pointwise(
             unsigned, 1.0, _ZERO, self._weight, self._scales, self._zeros, *_PLAIN
@@ -68,7 +68,8 @@ def use_int8(network: nn.Module) -> None:
                 setattr(module, name, _Int8Module(layer))
 
 
-def _rounded(rows: Tensor, largest: int) -> tuple[Tensor, Tensor]:
+def _rounded(rows: Tensor, largest: int, in_place: bool = False) -> tuple[Tensor, Tensor]:
     """Whole numbers up to `largest` in size, and each row's scale."""
     scales = rows.amax(1, True).maximum(-rows.amin(1, True)).clamp_(min=1e-12) / largest
-    return (rows * scales.reciprocal()).round_().to(torch.int8), scales
+    scaled = torch.mul(rows, scales.reciprocal(), out=rows if in_place else None)
+    return scaled.round_().to(torch.int8), scales

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from fairseq_coref.core.errors import InputError, reported_as_damaged
-from fairseq_coref.networks.devices import has_int8
+from fairseq_coref.networks.devices import has_int8, keep_freed_memory
 from fairseq_coref.networks.encoder.fast import FastEncoder, is_supported
 from fairseq_coref.networks.encoder.files import EncoderFiles
 from fairseq_coref.networks.encoder.pretrained import Pretrained, load_architecture, load_pretrained
@@ -96,6 +96,7 @@ def load_for_prediction(
     folder: Path, encoder: str | None, device: torch.device, full_precision: bool
 ) -> PointerNetwork:
     """In the form that predicts fastest on this hardware."""
+    keep_freed_memory()
     in_int8 = device.type == "cpu" and not full_precision and has_int8()
     network = load_pointer(folder, encoder, in_int8).to(device)
     if isinstance(network.encoder.transformer, FastEncoder):

@@ -9,6 +9,7 @@ from fairseq_coref.networks.devices import rows_at_once
 from fairseq_coref.networks.settings import PointerSettings
 
 _STARTS_AT_ONCE = 2048
+_BLOCK = 64
 
 
 class MentionFinder(nn.Module):
@@ -43,7 +44,7 @@ class MentionFinder(nn.Module):
         start_terms, start_factors = self.start(as_start).chunk(2, -1)
         end_terms, end_factors = self.end(as_end).chunk(2, -1)
         sums = nn.functional.pad(self.inside(words).cumsum(0), (0, 0, 1, 0))
-        affinity = (start_factors @ end_factors.T)[start, end] / sums.shape[-1] ** 0.5
+        affinity = self._products(start_factors, end_factors, spans) / sums.shape[-1] ** 0.5
 
         # A span is a weighted sum of five rows of one table: its mean, its ends and its width.
         table = torch.cat([sums, start_terms, end_terms, self.width.weight])
@@ -60,6 +61,15 @@ class MentionFinder(nn.Module):
         )
         logits = torch.cat([self.score(nn.functional.gelu(part))[:, 0] for part in hidden])
         return spans, logits + affinity
+
+    def _products(self, starts: Tensor, ends: Tensor, spans: Tensor) -> Tensor:
+        """Of each span's two vectors. A block of starts meets only the ends within its reach."""
+        spare = -len(starts) % _BLOCK
+        blocks = nn.functional.pad(starts, (0, 0, 0, spare)).unflatten(0, (-1, _BLOCK))
+        ends = nn.functional.pad(ends, (0, 0, 0, spare + self.max_width))
+        products = blocks @ ends.unfold(0, _BLOCK + self.max_width, _BLOCK)
+        start, end = spans.T
+        return products.flatten(0, 1)[start, end - start // _BLOCK * _BLOCK]
 
 
 def spans_in_sentences(sentence: Tensor, starts: int, width: int) -> Tensor:
