@@ -77,7 +77,9 @@ def ensemble(model: ModelChoice) -> Predictor:
     from fairseq_coref.networks.pointer.ensemble import Ensemble
 
     if model.zeros:
-        raise InputError("an ensemble proposes no zeros. Give --zeros one model, as multilingual.")
+        raise InputError(
+            "an ensemble proposes no zeros. Give --zeros one model, such as multilingual."
+        )
     members = []
     for folder in model.members:
         encoder = model.encoder if folder in model.named else None

@@ -66,6 +66,14 @@ def test_version_3_keeps_its_heads_zeros_and_schemes_by_language(cli, stored, tm
     assert prepared.empty_nodes == ((7, 6, "nsubj"),)
 
 
+def test_version_4_keeps_its_partner(cli, stored, tmp_path):
+    out, fourth = tmp_path / "out.conllu", stored.with_name("4")
+    flags = "--full-precision", "--model-alone", "--out", out
+    cli("resolve", "corpus.conllu", "--model", fourth / "partnered", *flags)
+    assert out.read_text() == (fourth / "partnered.conllu").read_text()
+    assert any(mention.kind for mention in read_corpus(out)[0].mentions)  # the partner's
+
+
 def test_links_give_the_pairs_that_they_did(stored):
     pair = PairSampler(stored / "links", held_out=False).draw(False, random.Random(0))
     assert {" ".join(word.text for word in text.words) for text in pair[:2]} == {
