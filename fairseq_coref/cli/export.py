@@ -14,6 +14,7 @@ from fairseq_coref.networks.model_location import (
     locate_model,
     model_language,
     partners_of,
+    reported_as_partner,
 )
 from fairseq_coref.resolving.architectures import load_predictor
 from fairseq_coref.resolving.predictors import ModelChoice
@@ -65,7 +66,8 @@ def _with_encoder(model: Path, options: Namespace) -> None:
     with whole_folder(options.folder) as draft:
         _copy_with_encoder(model, draft, options.encoder)
         for partner in partners_of(model):
-            _copy_with_encoder(partner, draft / PARTNERS / partner.name, None)
+            with reported_as_partner(partner):
+                _copy_with_encoder(partner, draft / PARTNERS / partner.name, None)
         load_predictor(ModelChoice(draft))  # a wrong encoder shows here, not on the server
 
 

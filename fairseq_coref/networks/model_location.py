@@ -1,6 +1,8 @@
 """Find a model by name: one in the package, a folder, or a repository on the Hugging Face hub."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from fairseq_coref.core.errors import InputError
@@ -59,7 +61,20 @@ def partners_of(folder: Path) -> list[Path]:
     known = {own.name: own for place in (_BUNDLED, folder / PARTNERS) for own in place.glob("*")}
     if missing := [name for name in names if name not in known]:
         raise InputError(f"{folder}: its partner {missing[0]!r} is not in {folder / PARTNERS}.")
-    return [known[name] for name in names]
+    partners = [known[name] for name in names]
+    if nested := [own for own in partners if read_json(own / CONFIG).get(PARTNERS)]:
+        raise InputError(f"{folder}: its partner {nested[0].name!r} has partners, and may not.")
+    return partners
+
+
+@contextmanager
+def reported_as_partner(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(
+            f"the partner {folder.name!r} (which takes no --encoder): {error}"
+        ) from None
 
 
 def model_language(folder: Path) -> str | None:

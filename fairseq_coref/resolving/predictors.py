@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError
-from fairseq_coref.networks.model_location import partners_of
+from fairseq_coref.networks.model_location import partners_of, reported_as_partner
 from fairseq_coref.resolving.rules import predict_by_rules
 
 if TYPE_CHECKING:
@@ -39,8 +39,9 @@ class ModelChoice:
     @property
     def members(self) -> tuple[Path, ...]:
         """Those named, then the partners that they bring."""
-        partners = dict.fromkeys(own for folder in self.named for own in partners_of(folder))
-        return *self.named, *(own for own in partners if own not in self.named)
+        partners = {own.resolve(): own for folder in self.named for own in partners_of(folder)}
+        named = {own.resolve() for own in self.named}
+        return *self.named, *(own for path, own in partners.items() if path not in named)
 
     @property
     def is_ensemble(self) -> bool:
@@ -81,14 +82,16 @@ def ensemble(model: ModelChoice) -> Predictor:
             "an ensemble proposes no zeros. Give --zeros one model, such as multilingual."
         )
     members = []
-    for folder in model.members:
-        encoder = model.encoder if folder in model.named else None
+    for folder in model.named:
         try:
-            members.append(pointer(replace(model, folder=folder, encoder=encoder)))
+            members.append(pointer(replace(model, folder=folder)))
         except InputError as error:
             raise InputError(f"{folder}: {str(error).removeprefix(f'{folder}: ')}") from None
-    # A model's power was fitted together with its partners.
-    return Ensemble(members, fmean(own.confidence_power for own in members[: len(model.named)]))
+    power = fmean(own.confidence_power for own in members)  # fitted together with their partners
+    for folder in model.members[len(members) :]:
+        with reported_as_partner(folder):
+            members.append(pointer(replace(model, folder=folder, encoder=None)))
+    return Ensemble(members, power)
 
 
 def span_ranker(model: ModelChoice) -> Predictor:

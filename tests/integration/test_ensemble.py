@@ -102,9 +102,20 @@ def test_a_model_predicts_with_its_partner_and_so_does_its_export(cli, partnered
         ([".."], "its partner '..' is not in"),
         ("good", "config.json: partners must be a list of names"),
         (["rules"], "rules: is a rules model"),
+        (["english-large"], "its partner 'english-large' has partners"),
     ],
 )
 def test_a_wrong_partner_is_named(cli, partnered, partners, message):
     config = partnered / "config.json"
     write_json(config, read_json(config) | {"partners": partners})
     assert message in cli("resolve", "--text", "a", "--model", partnered, status=1).err
+
+
+def test_a_partner_that_lacks_its_encoder_is_named(cli, partnered, tmp_path):
+    shutil.rmtree(partnered / "partners/good")
+    shutil.copytree(STORED / "2/typed", partnered / "partners/good")
+    for command in (
+        ("export", partnered, tmp_path / "copy"),
+        ("resolve", VALID, "--model", partnered),
+    ):
+        assert "the partner 'good' (which takes no --encoder)" in cli(*command, status=1).err

@@ -8,7 +8,7 @@ import pytest
 
 from fairseq_coref.formats import write_corpus
 from fairseq_coref.formats.brackets import read_bracketed
-from fairseq_coref.networks.model_location import locate_model
+from fairseq_coref.networks.model_location import locate_model, partners_of
 from fairseq_coref.text.cues import normalize
 from fairseq_coref.text.raw import TextSplitter
 from tests.conftest import bundled
@@ -31,6 +31,10 @@ def test_they_fit_in_the_package_and_name_a_pinned_encoder():
     assert sum(sizes) < 80_000_000
     for folder in folders:
         assert re.search('"revision": "[0-9a-f]{40}"', (folder / "config.json").read_text())
+
+
+def test_english_large_keeps_the_partner_that_its_figures_are_with():
+    assert partners_of(locate_model("english-large")) == [locate_model("english")]
 
 
 @pytest.mark.parametrize(

@@ -43,5 +43,10 @@ def _contrast(reading: Reading, *numbers: int) -> bool:
     in_capitals = (own.core and reading.text.words[own.core[1]].isupper() for own in wordings)
     if any(in_capitals) or any(own.has_article for own in wordings):
         return False
+    mentions = [reading.mentions[number] for number in numbers]
+    # A thing has second names in plenty, as Russia has Moscow. So its sentences must be parallel.
+    is_parallel = len({reading.text.at(own.end + 1) for own in mentions}) == 1
+    if not (is_parallel or one.title or all(own.kind == "person" for own in mentions)):
+        return False
     starts = [{word[:_SAME_START] for word in name.words} for name in (one, other)]
     return starts[0].isdisjoint(starts[1]) and not names.agree(one, other)

@@ -59,7 +59,7 @@ RENAMINGS = (
     *("born", "née", "nee", "né", "formerly", "alias", "aka", "a.k.a.", "known as", "nicknamed"),
     *("also known as", "better known as", "formerly known as", "now known as", "later known as"),
     *("was born", "is known as", "was known as", "is better known as", "is also known as"),
-    *("is nicknamed", "was nicknamed", "goes by", "whom everyone calls", "whom everyone called"),
+    *("is nicknamed", "was nicknamed", "whom everyone calls", "whom everyone called"),
     *(f"{verb} by the name{of}" for verb in ("goes", "went") for of in ("", " of")),
     *(f"{verb} the {kind} name" for verb in ("took", "under") for kind in ("pen", "stage")),
     *(f"changed {own} name to" for own in ("his", "her", "their", "its")),

@@ -18,6 +18,7 @@ _SPOUSES = {("mrs", "husband"): "mr", ("mr", "wife"): "mrs"}
 class Possession(NamedTuple):
     number: int
     noun: str
+    is_modified: bool  # as "his first wife" is
     owner: int | None  # its entity, as the model has it
     name: Name | None  # the owner's latest
     has_one_owner: bool  # as a wife or a laptop has, and an uncle or a town has not
@@ -38,7 +39,8 @@ def read_possessions(reading: Reading) -> Iterator[Possession]:
         owner, wording = entity_of.get(inner), text.of(Mention(start, last))
         name = latest.get(owner) if wording.pronoun else wording.name
         noun, kind = text.lower[end], reading.mentions[number].kind
-        yield Possession(number, noun, owner, name, noun in ("husband", "wife") or kind == "object")
+        has_one_owner = noun in ("husband", "wife") or kind == "object"
+        yield Possession(number, noun, end > last + 1, owner, name, has_one_owner)
 
 
 def _end_of_owner(reading: Reading, start: int, end: int) -> int | None:
@@ -54,7 +56,7 @@ def _end_of_owner(reading: Reading, start: int, end: int) -> int | None:
 def spouses(possessions: list[Possession], known: Container[Name]) -> Iterator[tuple[int, Name]]:
     """Mrs. Orr's husband is Mr. Orr, where the text has one."""
     for own in possessions:
-        title = own.name and _SPOUSES.get((own.name.title, own.noun))
+        title = own.name and not own.is_modified and _SPOUSES.get((own.name.title, own.noun))
         if own.name and title and (name := Name(title, own.name.words)) in known:
             yield own.number, name
 

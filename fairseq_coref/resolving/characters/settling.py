@@ -58,16 +58,17 @@ def settle(
 
 
 def _missing(text: Wordings, certain: Iterable[Span], likely: Iterable[Span]) -> set[Span]:
-    """Those that no mention has for its core. A guess must also keep clear of their edges."""
+    """Those that are no mention's core. A guess must keep clear of their edges, and of others."""
     mentions = text.document.mentions
     found = {span for own in mentions for span in (own[:2], text.of(own).core)}
     starts = {mention.start for mention in mentions}
     ends = {mention.end for mention in mentions}
-    guessed = {
-        (start, end)
-        for start, end in likely
-        if starts.isdisjoint(range(start, end + 1)) and ends.isdisjoint(range(start, end + 1))
-    }
+    guessed, taken = set(), set[int]()
+    for start, end in sorted(likely, key=lambda span: (span[0], -span[1])):
+        words = range(start, end + 1)
+        if starts.isdisjoint(words) and ends.isdisjoint(words) and taken.isdisjoint(words):
+            guessed.add((start, end))
+            taken.update(words)
     return (guessed | set(certain)) - found
 
 

@@ -20,11 +20,15 @@ def linked(marked, kind=None):
     [
         ("Keiko", "Bruno", "person"),
         ("Lady Ormond", "Captain Reeve", "person"),
-        ("Kyoto", "Osaka", "place"),
     ],
 )
 def test_unlike_names_in_one_passage_are_two(one, other, kind):
     assert linked(f"We saw [{one}]1 today. We saw [{other}]1 later.", kind) == []
+
+
+def test_the_names_of_things_are_parted_only_in_parallel_sentences():
+    assert linked("[Kyoto]1 is old. [Osaka]1 is big.", "place") == []
+    assert linked("[Russia]1 armed. [Moscow]1 denied it.", "place") == [["Russia", "Moscow"]]
 
 
 @pytest.mark.parametrize(
@@ -58,6 +62,7 @@ def test_a_wife_s_husband_bears_her_name_if_anyone_does():
     marked = "[Mrs. Orr]1 asked [[her]1 husband]2 about the new tenant, [Mr. Pell]2. {} read on."
     assert ["her husband", "Mr. Orr"] in linked(marked.format("[Mr. Orr]"))
     assert ["her husband", "Mr. Pell"] in linked(marked.format("We"))
+    assert linked("[Mr. Orr]1 buried [[his]1 first wife]. [Mrs. Orr] knew.") == [["Mr. Orr", "his"]]
 
 
 @pytest.mark.parametrize(
@@ -102,6 +107,11 @@ def test_two_people_may_share_a_town_but_hardly_a_laptop():
     assert linked(marked.format("town"), "place") == [["Ana's town", "Eva's town"]]
 
 
+def test_names_that_the_model_left_out_do_not_overlap():
+    marked = '[We] met the Food and Drug Administration. Then the FDA said, "No."'
+    assert settled(marked) == [["We"], ["the Food and Drug Administration", "the FDA"]]
+
+
 def test_a_stated_nickname_links_a_name_that_the_model_left_out():
     marked = "Dennis Orr was nicknamed Tiny. Few liked [Tiny]1, and [he]1 knew it."
     assert settled(marked) == [["Dennis Orr", "Tiny", "he"]]
@@ -111,7 +121,13 @@ def test_a_stated_nickname_links_a_name_that_the_model_left_out():
     ("marked", "expected"),
     [
         ("[Ivo], [you]1 dig. [Eva], [you]1 plant.", [["Ivo", "you"], ["Eva", "you"]]),
-        ("[Lincoln], [you] will recall, was tall.", []),
+        ("So [you] ate the melon, [Ivo].", [["you", "Ivo"]]),
+        ("[Lincoln], as [you] can see, was tall.", []),
+        ("[[Your] doctor, [Dr. Orr]], will call [you].", []),
+        ("[You] will meet [the guide], [Ana].", []),
+        ("[You] will meet [the guide, [Ana]].", []),
+        ("[Mary] lost a ring. [John] knew it was [hers].", []),
+        ("[David] wants one like [hers].", []),
         ("[Ana] said the coat was [hers].", [["Ana", "hers"]]),
         ("[Mr. Orr] told [Ana] the coat was [hers].", [["Ana", "hers"]]),
         ("[Eva] told [Ana] the coat was [hers].", []),
