@@ -10,8 +10,8 @@ import torch
 FIRST = "Marie lost her keys. She found them later."
 
 
-def time_run(resolve: Callable[[list[str]], object], encoder: torch.nn.Module, path: str) -> None:
-    """`encoder` is timed inside the run, so its figure is for the very same batches."""
+def time_run(resolve: Callable[[list[str]], object], encoders: list[torch.nn.Module], path: str) -> None:
+    """`encoders` are timed inside the run, so their figure is for the very same batches."""
     print(len(str(resolve([FIRST]))), flush=True)
     texts, marks = json.loads(Path(path).read_bytes()), []
 
@@ -20,8 +20,9 @@ def time_run(resolve: Callable[[list[str]], object], encoder: torch.nn.Module, p
             torch.cuda.synchronize()
         marks.append(time.perf_counter())
 
-    encoder.register_forward_pre_hook(mark)
-    encoder.register_forward_hook(mark)
+    for encoder in encoders:
+        encoder.register_forward_pre_hook(mark)
+        encoder.register_forward_hook(mark)
     started = time.perf_counter()
     resolve(texts)
     seconds = time.perf_counter() - started

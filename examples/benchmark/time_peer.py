@@ -15,6 +15,6 @@ folder, device, texts = sys.argv[1:]
 peer = FCoref(folder, device=device, nlp=spacy.blank("en"), enable_progress_bar=False)
 time_run(
     lambda batch: [result.get_clusters(as_strings=False) for result in peer.predict(batch)],
-    peer.model.base_model,
+    [peer.model.base_model],
     texts,
 )
