@@ -10,7 +10,9 @@ import torch
 FIRST = "Marie lost her keys. She found them later."
 
 
-def time_run(resolve: Callable[[list[str]], object], encoders: list[torch.nn.Module], path: str) -> None:
+def time_run(
+    resolve: Callable[[list[str]], object], encoders: list[torch.nn.Module], path: str
+) -> None:
     """`encoders` are timed inside the run, so their figure is for the very same batches."""
     print(len(str(resolve([FIRST]))), flush=True)
     texts, marks = json.loads(Path(path).read_bytes()), []
