@@ -40,7 +40,9 @@ def test_every_document_comes_out_once_though_a_worker_is_killed(cli, pointer_mo
             assert process.poll() is None, process.stderr.read()
             time.sleep(0.02)
         family = psutil.Process(process.pid).children(recursive=True)
-        actors = [child for child in family if "MapWorker" in " ".join(child.cmdline())]
+        # process_iter passes over a child that has ended since.
+        children = (own for own in psutil.process_iter(["cmdline"], ad_value=[]) if own in family)
+        actors = [child for child in children if "MapWorker" in " ".join(child.info["cmdline"])]
         max(actors, key=lambda actor: actor.memory_info().rss).kill()  # one that has the model
         _, err = process.communicate(timeout=300)
     assert process.returncode == 0, err
