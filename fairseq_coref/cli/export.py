@@ -64,10 +64,14 @@ def _with_encoder(model: Path, options: Namespace) -> None:
     if options.encoder and not _lacks_encoder(model):
         raise InputError(f"{options.model}: needs no --encoder. Leave it out.")
     with whole_folder(options.folder) as draft:
-        _copy_with_encoder(model, draft, options.encoder)
+        _copy(model, draft)
+        _add_encoder(draft, options.encoder)
         for partner in partners_of(model):
+            place = draft / PARTNERS / partner.name
+            if not place.exists():  # a bundled one
+                _copy(partner, place)
             with reported_as_partner(partner):
-                _copy_with_encoder(partner, draft / PARTNERS / partner.name, None)
+                _add_encoder(place, None)
         load_predictor(ModelChoice(draft))  # a wrong encoder shows here, not on the server
 
 
@@ -75,7 +79,7 @@ def _lacks_encoder(model: Path) -> bool:
     return bool(read_config(model).settings.get("encoder")) and not has_own_encoder(model)
 
 
-def _copy_with_encoder(model: Path, folder: Path, encoder: str | None) -> None:
+def _copy(model: Path, folder: Path) -> None:
     # Contents alone: an installed package's files may be read-only.
     for file in filter(Path.is_file, model.rglob("*")):
         copy = folder / file.relative_to(model)
@@ -83,8 +87,11 @@ def _copy_with_encoder(model: Path, folder: Path, encoder: str | None) -> None:
         shutil.copyfile(file, copy)
     if language := model_language(model):
         write_json(folder / CONFIG, read_json(model / CONFIG) | {"language": language})
-    if _lacks_encoder(model):
+
+
+def _add_encoder(folder: Path, encoder: str | None) -> None:
+    if _lacks_encoder(folder):
         from fairseq_coref.networks.encoder.pretrained import include_encoder
 
-        settings = read_config(model).settings
+        settings = read_config(folder).settings
         include_encoder(folder, encoder or settings["encoder"], settings["revision"])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, Protocol
@@ -36,7 +37,7 @@ class ModelChoice:
     def named(self) -> tuple[Path, ...]:
         return self.folder, *self.ensemble
 
-    @property
+    @cached_property
     def members(self) -> tuple[Path, ...]:
         """Those named, then the partners that they bring."""
         partners = {own.resolve(): own for folder in self.named for own in partners_of(folder)}

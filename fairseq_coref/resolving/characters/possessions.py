@@ -12,6 +12,7 @@ from fairseq_coref.resolving.wording import english
 
 _LONGEST = 3  # words after the owner
 _COMPARED = 8
+_NO_MODIFIERS = english.CLOSED | {"and", "or"}
 _SPOUSES = {("mrs", "husband"): "mr", ("mr", "wife"): "mrs"}
 
 
@@ -48,7 +49,7 @@ def _end_of_owner(reading: Reading, start: int, end: int) -> int | None:
     for position in range(end - 1, max(start, end - _LONGEST) - 1, -1):
         if words[position] == "'s" or (position == start and words[start] in ("his", "her", "my")):
             return position
-        if not words[position].isalpha() or words[position] in english.CLOSED | {"and", "or"}:
+        if not words[position].isalpha() or words[position] in _NO_MODIFIERS:
             break
     return None
 

@@ -16,7 +16,7 @@ from fairseq_coref.resolving.characters.speech.attribution import attribute
 from fairseq_coref.resolving.characters.speech.tags import is_speech, tagged_speakers
 from fairseq_coref.resolving.characters.speech.transcripts import settle_you
 from fairseq_coref.resolving.characters.speech.utterances import read_utterances
-from fairseq_coref.resolving.characters.spotting import missed_names
+from fairseq_coref.resolving.characters.spotting import capitalised_runs, missed_names
 from fairseq_coref.resolving.characters.statements import stated_spans
 from fairseq_coref.resolving.characters.wordings import Span, Wordings
 from fairseq_coref.text.quotations import find_quotations
@@ -34,11 +34,7 @@ def settle(
     speech = [own for own in document.quotations if is_english and is_speech(text, own)]
     if not (by_grammar or known.spans or speech):
         return replace(document, antecedents=())
-    likely = (
-        [*missed_names(text), *tagged_speakers(text, speech), *stated_spans(text)]
-        if by_grammar
-        else []
-    )
+    likely = _likely_spans(text, speech) if by_grammar else []
     likely += known.second_persons() if is_english else ()
     reading = Reading(text, () if given_mentions else _missing(text, known.spans, likely))
     utterances = read_utterances(reading, speech)
@@ -55,6 +51,15 @@ def settle(
         settle_addressed(reading, decoding)
         settle_owners(reading, decoding)
     return _written(reading, decoding, attribute(reading, decoding, utterances))
+
+
+def _likely_spans(text: Wordings, speech: list[Quotation]) -> list[Span]:
+    runs = list(capitalised_runs(text))
+    return [
+        *missed_names(text, runs),
+        *tagged_speakers(text, runs, speech),
+        *stated_spans(text, runs),
+    ]
 
 
 def _missing(text: Wordings, certain: Iterable[Span], likely: Iterable[Span]) -> set[Span]:

@@ -60,14 +60,14 @@ def capitalised_runs(text: Wordings) -> Iterator[Span]:
                 yield positions[0], positions[-1]
 
 
-def missed_names(text: Wordings) -> Iterator[Span]:
+def missed_names(text: Wordings, runs: Iterable[Span]) -> Iterator[Span]:
     """Under a scheme with no singletons, a model leaves out a name whose like it cannot see."""
     mentions = text.document.mentions
     cores = (text.of(mention).core for mention in mentions if text.of(mention).name)
     covered = {i for core in cores if core for i in range(core[0], core[1] + 1)}
     ends = {mention.end for mention in mentions}
     places: dict[Name, list[Span]] = defaultdict(list)
-    for span in capitalised_runs(text):
+    for span in runs:
         name = text.of(Mention(*span)).name
         if name and text.at(span[0] - 1) not in _INSIDE_A_PHRASE:
             places[name].append(span)

@@ -1,6 +1,6 @@
 """Where the text itself says that two names are one: a renaming, a defined term, or initials."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from fairseq_coref.core.document import Mention
@@ -8,7 +8,6 @@ from fairseq_coref.resolving.characters import lexicon
 from fairseq_coref.resolving.characters.initialisms import initialisms
 from fairseq_coref.resolving.characters.names import Name, parse
 from fairseq_coref.resolving.characters.reading import Reading
-from fairseq_coref.resolving.characters.spotting import capitalised_runs
 from fairseq_coref.resolving.characters.wordings import Span, Wordings
 
 _RENAMINGS = [phrase.split() for phrase in lexicon.RENAMINGS]
@@ -29,9 +28,9 @@ def stated_names(reading: Reading) -> Iterator[tuple[int, Name]]:
     yield from _shortened(reading)
 
 
-def stated_spans(text: Wordings) -> Iterator[Span]:
+def stated_spans(text: Wordings, runs: Iterable[Span]) -> Iterator[Span]:
     """The names that these are of, for a model that saw no mention in them."""
-    yield from (span for span in capitalised_runs(text) if _renaming(text, span[1] + 1))
+    yield from (span for span in runs if _renaming(text, span[1] + 1))
     yield from chain.from_iterable(initialisms(text))
 
 

@@ -14,7 +14,7 @@ from fairseq_coref.resolving.characters.speech.ranker import (
     rank,
     stored_weights,
 )
-from fairseq_coref.resolving.characters.speech.utterances import Utterance
+from fairseq_coref.resolving.characters.speech.utterances import SURE_TAGS, Utterance
 
 _MODEL_WEIGHT = 1.5  # of the model's own link for "I", beside the ranker's scores
 _TAG_WEIGHT = 3.0  # so that no turn-taking outweighs a plain "said Orla"
@@ -55,7 +55,7 @@ def attribute(
 
 def _priors(decoding: Decoding, utterance: Utterance) -> Guess:
     priors: Guess = defaultdict(float)
-    for number in utterance.playing("tag after", "tag after, verb first", "tag before"):
+    for number in utterance.playing(*SURE_TAGS):
         priors[decoding.owners[number]] += _TAG_WEIGHT
     own = utterance.playing("I")
     for number in own:

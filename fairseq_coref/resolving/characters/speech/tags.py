@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from fairseq_coref.core.document import Quotation
 from fairseq_coref.resolving.characters import lexicon
-from fairseq_coref.resolving.characters.spotting import capitalised_runs
 from fairseq_coref.resolving.characters.wordings import Span, Wordings
 from fairseq_coref.resolving.wording import english
 
@@ -80,10 +79,9 @@ def tag_before(text: Wordings, quotation: Quotation) -> int | None:
     return None
 
 
-def tagged_speakers(text: Wordings, speech: list[Quotation]) -> Iterator[Span]:
+def tagged_speakers(text: Wordings, runs: list[Span], speech: list[Quotation]) -> Iterator[Span]:
     """The words on one side of a tag's verb, for a model that leaves out singletons."""
-    runs = dict(capitalised_runs(text)) if speech else {}
-    starts = {end: start for start, end in runs.items()}
+    ends, starts = dict(runs), {end: start for start, end in runs}
     for quotation in speech:
         if (lead := tag_before(text, quotation)) and lead - 1 in starts:
             yield starts[lead - 1], lead - 1
@@ -91,8 +89,8 @@ def tagged_speakers(text: Wordings, speech: list[Quotation]) -> Iterator[Span]:
         if first is None or verb is None:
             continue
         start = verb + 1 if verb == first else first
-        if start in runs:
-            span = start, runs[start]
+        if start in ends:
+            span = start, ends[start]
         elif text.at(start) in ("he", "she", "i"):
             span = start, start
         elif text.at(start) in english.DETERMINERS and text.at(start + 1).isalpha():

@@ -14,7 +14,7 @@ _NEAR = 60  # words
 _NO_SUBJECTS = english.POSSESSIVE_DETERMINERS | frozenset(
     "him me them us it himself herself myself".split()
 )
-_SURE_TAGS = "tag after", "tag after, verb first", "tag before"
+SURE_TAGS = "tag after", "tag after, verb first", "tag before"
 
 
 class Utterance(NamedTuple):
@@ -28,7 +28,7 @@ class Utterance(NamedTuple):
 
     @property
     def tag(self) -> int | None:
-        return next(iter(self.playing(*_SURE_TAGS)), None)
+        return next(iter(self.playing(*SURE_TAGS)), None)
 
 
 def read_utterances(reading: Reading, speech: Sequence[Quotation]) -> list[Utterance]:
@@ -40,7 +40,7 @@ def kept_apart(utterances: Sequence[Utterance]) -> Iterator[tuple[int, int]]:
     """Pairs of mentions: whoever speaks is not who is addressed, spoken of, or answered."""
     last: list[int] = []
     for own in utterances:
-        speaking = own.playing(*_SURE_TAGS)[:1] + own.playing("I")[:1]
+        speaking = own.playing(*SURE_TAGS)[:1] + own.playing("I")[:1]
         others = own.playing("vocative", "told", "spoken of") + own.playing("you")[:1]
         yield from product(speaking, others + (last if own.gap == "turn" else []))
         last = speaking + (last[:2] if own.gap == "joined" else [])
