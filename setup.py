@@ -7,7 +7,7 @@ ROOT = Path(__file__).parent
 VERSION = re.findall(r'__version__ = "(.+)"', (ROOT / "fairseq_coref/__init__.py").read_text())[0]
 HAS_WHEEL = 'python_version < "3.13" and sys_platform == "linux" and platform_machine == "x86_64"'
 NO_WHEEL = 'python_version >= "3.13" or sys_platform != "linux" or platform_machine != "x86_64"'
-RESOURCES = [f"resolving/**/*.{kind}" for kind in ("html", "css", "js", "json", "txt")]
+RESOURCES = ["settling/**/*.json", "serving/**/*.html", "writing/views/templates/*"]
 
 setup(
     name="fairseq-coref",

@@ -19,7 +19,7 @@ from fairseq_coref.core.document import Document, in_order
 from fairseq_coref.core.placing import placed
 from fairseq_coref.formats import read_corpus
 from fairseq_coref.resolving import results
-from fairseq_coref.resolving.views import html
+from fairseq_coref.writing.views import html
 
 # From the event to the end of the frame that shows its result.
 WATCH = """for (const kind of ["click", "keydown", "mousemove"]) addEventListener(kind, (event) => {

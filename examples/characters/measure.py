@@ -19,12 +19,12 @@ from fairseq_coref.core.files import read_text
 from fairseq_coref.formats import read_corpus
 from fairseq_coref.networks.model_location import locate_model
 from fairseq_coref.resolving.architectures import load_predictor
-from fairseq_coref.resolving.characters.cast import cast_of
-from fairseq_coref.resolving.characters.settling import settle
-from fairseq_coref.resolving.characters.spotting import occurrences
-from fairseq_coref.resolving.characters.wordings import Wordings
 from fairseq_coref.resolving.predictors import ModelChoice
 from fairseq_coref.scoring.scores import score
+from fairseq_coref.settling.cast import cast_of
+from fairseq_coref.settling.settling import settle
+from fairseq_coref.settling.spotting import occurrences
+from fairseq_coref.settling.wordings import Wordings
 from fairseq_coref.text.intake import take_in
 from fairseq_coref.text.raw import TextSplitter
 

@@ -16,12 +16,12 @@ from scipy.optimize import minimize
 from fairseq_coref.core.document import Quotation
 from fairseq_coref.core.files import write_json
 from fairseq_coref.formats import read_corpus
-from fairseq_coref.resolving.characters.identity import Identity
-from fairseq_coref.resolving.characters.reading import Reading
-from fairseq_coref.resolving.characters.speech.cues import read_cues
-from fairseq_coref.resolving.characters.speech.ranker import SWEEPS, WEIGHTS, rank, sweep
-from fairseq_coref.resolving.characters.speech.utterances import read_utterances
-from fairseq_coref.resolving.characters.wordings import Wordings
+from fairseq_coref.settling.identity import Identity
+from fairseq_coref.settling.reading import Reading
+from fairseq_coref.settling.speech.cues import read_cues
+from fairseq_coref.settling.speech.ranker import SWEEPS, WEIGHTS, rank, sweep
+from fairseq_coref.settling.speech.utterances import read_utterances
+from fairseq_coref.settling.wordings import Wordings
 
 L2 = 0.3
 ROUNDS = 2  # a sweep sees its own guesses, so it is fitted again on them

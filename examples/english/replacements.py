@@ -18,10 +18,10 @@ from fairseq_coref import Resolver
 from fairseq_coref.core.document import Document, Mention
 from fairseq_coref.core.heads import head_of
 from fairseq_coref.formats import read_corpus
-from fairseq_coref.resolving.wording import english
-from fairseq_coref.resolving.wording.rewriting import Rewriter, Wording
+from fairseq_coref.text.english import closed
+from fairseq_coref.writing.resolved.rewriting import Rewriter, Wording
 
-PRONOUNS = english.SUBJECTS_AND_OBJECTS | english.POSSESSIVES
+PRONOUNS = closed.SUBJECTS_AND_OBJECTS | closed.POSSESSIVES
 
 
 def word_starts(key: Document, text: str) -> list[int]:
@@ -65,7 +65,7 @@ def report(keys: list[Document], documents: list[Document]) -> None:
     for key in keys:
         for entity in key.entities:
             words = [key.words[m.start].text.lower() if m.start == m.end else "" for m in entity]
-            if not set(words) <= english.PRONOUNS:
+            if not set(words) <= closed.PRONOUNS:
                 named += sum(word in PRONOUNS for word in words)
     print(f"{every} third-person pronouns, {named} of them in an entity with a name or description")
     for confidence in 0.0, 0.5, 0.7, 0.9:

@@ -103,7 +103,7 @@ def _student_scheme(texts: Corpus, annotated: list[Corpus]) -> str:
 
 
 def _read(path: Path, language: str, options: Namespace) -> Iterator[Document]:
-    from fairseq_coref.resolving.jobs.labelling import as_documents
+    from fairseq_coref.serving.jobs.labelling import as_documents
     from fairseq_coref.text.raw import TextSplitter
 
     files = input_files([path], options.out)

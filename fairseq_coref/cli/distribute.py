@@ -15,7 +15,7 @@ from fairseq_coref.core.files import STANDARD_INPUT, whole_folder
 from fairseq_coref.networks.model_location import locate_model
 
 if TYPE_CHECKING:
-    from fairseq_coref.resolving.jobs.ray.worker import Report
+    from fairseq_coref.serving.jobs.ray.worker import Report
 
 logger = logging.getLogger(__name__)
 
@@ -46,8 +46,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     if not all(map(find_spec, ("ray", "pyarrow"))):
         raise InputError('distribute needs Ray. Install the extra: pip install ".[ray]"')
-    from fairseq_coref.resolving.jobs.ray.cluster import connected, plan_workers, resolve_files
     from fairseq_coref.resolving.pipeline import Pipeline
+    from fairseq_coref.serving.jobs.ray.cluster import connected, plan_workers, resolve_files
 
     if options.device not in (None, "cpu", "cuda"):
         raise InputError("--device must be cpu or cuda. The cluster gives each worker its GPU.")
@@ -70,7 +70,7 @@ def run(options: Namespace) -> None:
 
 def _files(options: Namespace) -> list[Path]:
     from fairseq_coref.formats.inputs import input_files
-    from fairseq_coref.resolving.jobs.ray.parts import is_parquet
+    from fairseq_coref.serving.jobs.ray.parts import is_parquet
 
     if STANDARD_INPUT in options.paths:
         raise InputError("a cluster cannot read standard input. Give files.")

@@ -41,7 +41,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from fairseq_coref.resolving.jobs.labelling import LabelWriter, as_documents, first_words
+    from fairseq_coref.serving.jobs.labelling import LabelWriter, as_documents, first_words
     from fairseq_coref.text.raw import TextSplitter
 
     if (written := output_format(options.out)) not in FORMATS:

@@ -25,7 +25,7 @@ from fairseq_coref.text.language import AUTO, code_or_auto
 
 if TYPE_CHECKING:
     from fairseq_coref.formats.inputs import Input
-    from fairseq_coref.resolving.jobs.writers import Writer
+    from fairseq_coref.serving.jobs.writers import Writer
 
 
 class _Ensemble(Action):
@@ -63,7 +63,7 @@ def chosen_language(options: Namespace, model: Path) -> str:
 
 def job_language(options: Namespace, model: Path) -> str:
     """`multilingual` once took all for English, and a run that began so goes on so."""
-    from fairseq_coref.resolving.jobs.output_file import earlier_settings
+    from fairseq_coref.serving.jobs.output_file import earlier_settings
 
     language = chosen_language(options, model)
     if language == AUTO and options.language is None and options.resume and options.out:
@@ -102,11 +102,11 @@ def run_job(
 ) -> None:
     """The output depends on the options named in `settings`, so resuming needs the same ones."""
     from fairseq_coref.core.progress import ProgressDisplay
-    from fairseq_coref.resolving.characters.cast import cast_of
-    from fairseq_coref.resolving.jobs.job import Job
-    from fairseq_coref.resolving.jobs.meter import WordMeter
-    from fairseq_coref.resolving.jobs.output_file import open_output
     from fairseq_coref.resolving.pipeline import Pipeline
+    from fairseq_coref.serving.jobs.job import Job
+    from fairseq_coref.serving.jobs.meter import WordMeter
+    from fairseq_coref.serving.jobs.output_file import open_output
+    from fairseq_coref.settling.cast import cast_of
 
     workers = options.workers
     threads = options.threads or (max(1, usable_cores() // workers) if workers > 1 else None)
@@ -132,7 +132,7 @@ def run_job(
 
 def _guarding_inputs(options: Namespace, *models: Path) -> AbstractContextManager[None]:
     """Every option that is a path, but --out, names something to read."""
-    from fairseq_coref.resolving.jobs.output_file import working_files
+    from fairseq_coref.serving.jobs.output_file import working_files
 
     if not options.out:
         return nullcontext()

@@ -179,7 +179,7 @@ def _for_tool(options: Namespace, inputs: Inputs) -> tuple[ToolFiles | None, Inp
 
 
 def run(options: Namespace) -> None:
-    from fairseq_coref.resolving.jobs.writers import Writer
+    from fairseq_coref.serving.jobs.writers import Writer
 
     options.language = options.language and code_or_auto(options.language)
     options.format = _choose_format(options)

@@ -43,7 +43,7 @@ def run(options: Namespace) -> None:
     import uvicorn
 
     from fairseq_coref.resolving.pipeline import Pipeline
-    from fairseq_coref.resolving.server.app import Limits, make_app
+    from fairseq_coref.serving.server.app import Limits, make_app
 
     pipeline = Pipeline(model_choice(options, locate_model(options.model), False, options.threads))
     with _listening(options.host, options.port) as listener:

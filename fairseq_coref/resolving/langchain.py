@@ -9,10 +9,10 @@ from langchain_core.documents import BaseDocumentTransformer, Document
 
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.resolving import results
-from fairseq_coref.resolving.chunks import MAX_WORDS
-from fairseq_coref.resolving.cutting import Span
 from fairseq_coref.resolving.resolver import Resolver
 from fairseq_coref.text.language import code_or_auto
+from fairseq_coref.writing.chunks.cutting import Span
+from fairseq_coref.writing.chunks.passages import MAX_WORDS
 
 
 class Splitter(Protocol):

@@ -10,10 +10,10 @@ from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.formats.inputs import Input
 from fairseq_coref.resolving.architectures import load_predictor
-from fairseq_coref.resolving.characters.cast import Cast
-from fairseq_coref.resolving.characters.settling import settle
 from fairseq_coref.resolving.language_watch import LanguageWatch
 from fairseq_coref.resolving.predictors import ModelChoice, Predictor
+from fairseq_coref.settling.cast import Cast
+from fairseq_coref.settling.settling import settle
 from fairseq_coref.text.given import Written
 from fairseq_coref.text.intake import check_size, in_language, take_in
 from fairseq_coref.text.raw import splitter_of

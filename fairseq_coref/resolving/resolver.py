@@ -15,11 +15,11 @@ from fairseq_coref.networks.model_location import (
     encoder_location,
     locate_model,
 )
-from fairseq_coref.resolving.characters.cast import GivenCast, cast_of
 from fairseq_coref.resolving.pipeline import Pipeline
 from fairseq_coref.resolving.predictors import ModelChoice
 from fairseq_coref.resolving.results import Document
 from fairseq_coref.resolving.zeros import dropped_words
+from fairseq_coref.settling.cast import GivenCast, cast_of
 from fairseq_coref.text.given import MARKUPS, Text, are_messages, transcript, written
 from fairseq_coref.text.language import code_or_auto
 

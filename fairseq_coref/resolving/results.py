@@ -7,12 +7,12 @@ from typing import Any
 
 from fairseq_coref.core import document as core
 from fairseq_coref.core.errors import InputError
-from fairseq_coref.resolving.chunks import MAX_WORDS, Chunk, ChunkEntity, chunks_of
-from fairseq_coref.resolving.cutting import cut
-from fairseq_coref.resolving.wording.editing import Replacement, apply
-from fairseq_coref.resolving.wording.naming import Namer
-from fairseq_coref.resolving.wording.rewriting import MIN_CONFIDENCE, Rewriter, Wording
 from fairseq_coref.resolving.zeros import Dropped
+from fairseq_coref.settling.naming import Namer
+from fairseq_coref.writing.chunks.cutting import cut
+from fairseq_coref.writing.chunks.passages import MAX_WORDS, Chunk, ChunkEntity, chunks_of
+from fairseq_coref.writing.resolved.editing import Replacement, apply
+from fairseq_coref.writing.resolved.rewriting import MIN_CONFIDENCE, Rewriter, Wording
 
 
 @dataclass(frozen=True)
@@ -238,7 +238,7 @@ class Document:
         ]
 
     def _repr_html_(self) -> str:
-        from fairseq_coref.resolving.views.html import notebook_frame
+        from fairseq_coref.writing.views.html import notebook_frame
 
         return notebook_frame(self, self.language)
 

@@ -12,8 +12,8 @@ from fairseq_coref.core.document import Document, Quotation, Word
 from fairseq_coref.core.placing import placed
 from fairseq_coref.core.tags import decode_tags
 from fairseq_coref.resolving import predictors, results
-from fairseq_coref.resolving.views import html
-from fairseq_coref.resolving.views.faults import find_faults
+from fairseq_coref.writing.views import html
+from fairseq_coref.writing.views.faults import find_faults
 from tests.places import STORED
 
 STORY = "Ana met Jon at the market. Later she visited her cousin. Ana thanked her cousin."

@@ -11,7 +11,7 @@ from fairseq_coref import InputError, Resolver, read_corpus
 from fairseq_coref.core.document import Mention
 from fairseq_coref.data.augment.artificial import confident_part
 from fairseq_coref.networks.model_location import locate_model, model_language
-from fairseq_coref.resolving.jobs.job import Job
+from fairseq_coref.serving.jobs.job import Job
 from fairseq_coref.text import detection
 from tests.documents import document
 
@@ -180,7 +180,7 @@ def test_a_corpus_keeps_its_language_where_a_mail_s_header_is_marked(tmp_path):
 
 
 def test_a_cluster_s_workers_hand_their_warning_back(cli, tmp_path, monkeypatch):
-    cluster = pytest.importorskip("fairseq_coref.resolving.jobs.ray.cluster")
+    cluster = pytest.importorskip("fairseq_coref.serving.jobs.ray.cluster")
 
     def on_two_workers(files, reader, words, pipeline, folder, **_):
         (part,) = cluster.read_parts(0, files[0], reader, words)

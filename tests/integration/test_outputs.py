@@ -91,7 +91,7 @@ def test_a_flag_that_would_do_nothing_is_refused(resolve, flags):
 
 def test_parquet_has_the_row_s_every_field(tmp_path):
     arrow = pytest.importorskip("pyarrow")
-    from fairseq_coref.resolving.jobs.ray import worker
+    from fairseq_coref.serving.jobs.ray import worker
 
     row = Resolver.load("rules")(STORY).to_dict()
     worker._write_parquet(arrow.table({"text": [STORY]}), {0: row}, tmp_path / "a.parquet")

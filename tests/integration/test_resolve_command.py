@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from fairseq_coref.formats import read_corpus
-from fairseq_coref.resolving.jobs.writers import Writer
+from fairseq_coref.serving.jobs.writers import Writer
 from fairseq_coref.text import intake
 from tests.documents import RICH_CONLLU, conllu, texts
 from tests.places import SAMPLE

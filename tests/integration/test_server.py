@@ -23,7 +23,7 @@ from hypothesis import strategies as st
 from fairseq_coref.networks.model_location import locate_model
 from fairseq_coref.resolving import predictors
 from fairseq_coref.resolving.pipeline import Pipeline
-from fairseq_coref.resolving.server.app import Limits, make_app
+from fairseq_coref.serving.server.app import Limits, make_app
 
 TEXT = "We met Ana Ruiz and Tom. Then Ana left."
 

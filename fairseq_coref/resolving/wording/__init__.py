@@ -1,1 +1,0 @@
-"""Entities' names, and resolved text."""

@@ -1,0 +1,1 @@
+"""Many texts: batch jobs, a cluster and the server."""

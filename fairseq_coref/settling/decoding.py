@@ -1,0 +1,168 @@
+"""Link the mentions again from the model's probabilities, now that the names are settled."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from fairseq_coref.settling.evidence import OUT_OF_SIGHT
+from fairseq_coref.settling.identity import MOST_NAMES, Anchors, Identity
+from fairseq_coref.settling.names import Name
+from fairseq_coref.settling.reading import Reading
+from fairseq_coref.text.english import people
+
+BY_RULE = 0.9  # the confidence of a link that a name or a voice makes, where the model has less
+_UNLIKELY = 0.05  # what is left of a probability that gender, number or person speaks against
+_DOUBT_KEPT = 0.1  # a model that was sure of a barred entity says little about the others
+_WELL_KNOWN = 25  # mentions, after which a new name is more likely another's
+_SCENE = 300  # words over which a character fades from mind
+_NOT_ONE_PERSON = people.IT | people.THEY | people.WE
+
+
+@dataclass
+class Decoding:
+    """By mention."""
+
+    owners: list[Identity]
+    confidences: list[float]
+
+    def assign(self, numbers: Sequence[int], owner: Identity, confidence: float) -> None:
+        """The first of them bears the doubt, as the rest are surely one with it."""
+        for number in numbers:
+            if self.owners[number] is owner:
+                confidence = max(confidence, self.confidences[number])
+            self.owners[number], self.confidences[number], confidence = owner, confidence, 1.0
+
+
+def decode(reading: Reading, anchors: Anchors) -> Decoding:
+    """As the model's own linker does, where nothing is anchored and nothing is barred."""
+    decoder = _Decoder(reading, anchors)
+    for number in range(len(reading.mentions)):
+        decoder.link(number)
+    return Decoding([owner.root for owner in decoder.owners], decoder.confidences)
+
+
+class _Decoder:
+    def __init__(self, reading: Reading, anchors: Anchors) -> None:
+        self._apart: dict[int, list[int]] = defaultdict(list)
+        for one, other in [*anchors.apart, *reading.possessors()]:
+            self._apart[one].append(other)
+            self._apart[other].append(one)
+        self.reading, self.choices = reading, anchors.choices
+        self.certain, self.conflict = anchors.certain, anchors.conflict
+        self.owners: list[Identity] = []
+        self.confidences: list[float] = []
+        self._anchored = {identity.root for own in self.choices.values() for identity in own}
+        self._last_named: dict[Identity, int] = {}
+
+    def link(self, number: int) -> None:
+        wording, antecedents = self.reading.wordings[number], self.reading.antecedents[number]
+        new = Identity(since=self.reading.mentions[number].start)
+        support = defaultdict(float, {new: max(0.0, 1 - sum(share for _, share in antecedents))})
+        for earlier, share in antecedents:
+            support[self.owners[earlier].root] += share
+        if self.conflict:
+            for other in support.keys() & self._others(number):
+                support[other] *= _UNLIKELY
+        if number in self.choices:
+            owner, confidence = self._anchor(number, support, new)
+            confidence = 1.0 if number in self.certain else confidence
+        else:
+            if self.conflict:
+                support.update({own: p * self._fit(number, own) for own, p in support.items()})
+            owner, allowed = max(support, key=support.__getitem__), sum(support.values())
+            confidence = support[owner] / (allowed + _DOUBT_KEPT * (1 - allowed))
+            if wording.name and wording.name not in owner.names[:MOST_NAMES]:
+                owner.names.append(wording.name)
+        owner.gender += wording.gender * confidence
+        self.owners.append(owner)
+        self.confidences.append(min(1.0, confidence))
+
+    def _others(self, number: int) -> set[Identity]:
+        """Those that it should not be. Of a later mention, as far as can be told yet."""
+        others = set()
+        for other in self._apart.get(number, ()):
+            if other < number:
+                others.add(self.owners[other].root)
+            elif len(self.choices.get(other, ())) == 1:
+                others.add(self.choices[other][0].root)
+            elif self.reading.mentions[other].start == self.reading.mentions[number].start:
+                shares: dict[Identity, float] = defaultdict(float)
+                for earlier, share in self.reading.antecedents[other]:
+                    if earlier < number:
+                        shares[self.owners[earlier].root] += share
+                others |= {own for own, share in shares.items() if share > 0.5}
+        return others
+
+    def _anchor(
+        self, number: int, support: dict[Identity, float], new: Identity
+    ) -> tuple[Identity, float]:
+        position, last_named = self.reading.mentions[number].start, self._last_named
+        likeliest = max(support, key=support.__getitem__)
+        weights = {
+            own: _weight(own, support[own], position - last_named.get(own, -math.inf))
+            for own in (choice.root for choice in self.choices[number])
+        }
+        for other in weights.keys() & self._others(number):
+            weights[other] *= _UNLIKELY
+        owner = max(weights, key=weights.__getitem__)
+        confidence = support[owner]
+        if owner not in last_named and likeliest is new:
+            confidence = support[new]
+        elif likeliest is not new and self._is_stranger(likeliest, owner, number):
+            confidence += support[likeliest]
+            owner.absorb(likeliest)
+        if owner in last_named:
+            confidence = max(confidence, BY_RULE * weights[owner] / sum(weights.values()))
+        if len(weights) == 1 or owner not in last_named:
+            last_named[owner] = position
+        return owner, confidence
+
+    def _is_stranger(self, earlier: Identity, owner: Identity, number: int) -> bool:
+        """Whether the model's link shows who "a man" or "he" was, now that the name has come."""
+        if earlier in self._anchored or self.reading.wordings[number].pronoun:
+            return False
+        if self.conflict and self._is_long_nameless(earlier, number):
+            return False
+        is_barred = any(self._conflicts(name, owner) for name in earlier.names[:MOST_NAMES])
+        return not self.conflict or (owner.gender * earlier.gender >= 0 and not is_barred)
+
+    def _is_long_nameless(self, identity: Identity, number: int) -> bool:
+        """One link cannot tell who "her mother" has been for chapters."""
+        return self.reading.mentions[number].start - identity.since > OUT_OF_SIGHT
+
+    def _conflicts(self, name: Name, identity: Identity) -> bool:
+        conflict, names = self.conflict, identity.names[:MOST_NAMES]
+        return conflict is not None and any(conflict(name, own) for own in names)
+
+    def _fit(self, number: int, identity: Identity) -> float:
+        """What is left of a probability: 0 where the identity is barred, 1 where it fits."""
+        wording = self.reading.wordings[number]
+        if wording.gender and wording.gender * identity.titled_gender < 0:
+            return 0
+        fit = self._fit_pronoun if wording.pronoun else self._fit_phrase
+        is_other_gender = wording.gender * identity.gender <= -0.5
+        return min(fit(number, identity), _UNLIKELY if is_other_gender else 1)
+
+    def _fit_pronoun(self, number: int, identity: Identity) -> float:
+        wording = self.reading.wordings[number]
+        if identity.is_narrator and wording.gender and self.reading.quotation_of(number) is None:
+            return 0
+        is_person = bool(identity.names) and abs(identity.gender) >= 1
+        return _UNLIKELY if is_person and wording.pronoun in _NOT_ONE_PERSON else 1
+
+    def _fit_phrase(self, number: int, identity: Identity) -> float:
+        name, position = self.reading.wordings[number].name, self.reading.mentions[number].start
+        if name and self._conflicts(name, identity):
+            return 0
+        if name and not identity.names and self._is_long_nameless(identity, number):
+            return 0
+        is_forgotten = position - self._last_named.get(identity, position) > OUT_OF_SIGHT
+        is_new_name = name and identity.mentions >= _WELL_KNOWN and name not in identity.names
+        return _UNLIKELY if is_forgotten or is_new_name else 1
+
+
+def _weight(identity: Identity, support: float, distance: float) -> float:
+    """Of one of the people that a name such as "Miss Bennet" may mean."""
+    presence = math.exp(-distance / _SCENE)
+    return (support * (presence + 0.2) + 0.3 * presence + 0.02) * math.sqrt(1 + identity.mentions)

@@ -1,0 +1,141 @@
+"""What a whole text shows of each of its names: whose it is, and which others it goes with."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+
+from fairseq_coref.settling import names
+from fairseq_coref.settling.names import Name
+from fairseq_coref.settling.reading import Reading
+from fairseq_coref.text.english import people, titles
+
+OUT_OF_SIGHT = 2500  # words: more than the texts that a model learns from
+_SIDE_BY_SIDE = 12  # words
+_PERSONAL_SHARE = 0.15  # the least sign of a person, such as a "she", for each mention of a name
+_ENOUGH_TO_TELL = 25  # mentions
+
+
+class Evidence:
+    def __init__(
+        self, reading: Reading, name_of: Mapping[int, Name], apart: Iterable[tuple[int, int]]
+    ) -> None:
+        self.counts = Counter(name_of.values())
+        self.beside: dict[Name, Counter[Name]] = defaultdict(Counter)
+        self.neighbours: list[tuple[int, int]] = []  # by mention
+        self._genders: dict[tuple[str, ...], list[float]] = defaultdict(lambda: [0.0, 0.0])
+        self._people: dict[Name, float] = defaultdict(float)
+        self._reach: dict[Name, list[int]] = defaultdict(list)
+        for number in sorted(name_of):
+            self._reach[name_of[number]].append(reading.mentions[number].start)
+        self._spoken = Counter(name_of[n] for n in name_of if reading.quotation_of(n) is not None)
+        self._count_pronouns(reading, name_of)
+        self._find_neighbours(reading, name_of)
+        for pair in [*self.neighbours, *apart]:
+            if all(number in name_of for number in pair):
+                one, other = (name_of[number] for number in pair)
+                self.beside[one][other] += 1
+                self.beside[other][one] += 1
+        people = [name for name in self.counts if self.is_person(name)]
+        self._bearers = Counter(word for name in people for word in set(name.words))
+        self._given = {
+            n.words[0] for n in people if n.is_full or n.title in titles.BEFORE_GIVEN_NAMES
+        }
+        self._surnames = {n.words[-1] for n in people if n.is_full or names.takes_surname(n)}
+
+    def _count_pronouns(self, reading: Reading, name_of: Mapping[int, Name]) -> None:
+        for number, wording in enumerate(reading.wordings):
+            if name := name_of.get(number):
+                mention = reading.mentions[number]
+                verbs = {reading.text.at(mention.start - 1), reading.text.at(mention.end + 1)}
+                if mention.kind:
+                    self._people[name] += 2 if mention.kind == "person" else -2
+                elif wording.has_article:
+                    self._people[name] -= 1
+                elif name.is_full and not name.title and name.words[-1] in people.PLACES:
+                    self._people[name] -= 0.4  # one "she" makes Sarah Hall a person
+                elif name.title or "said" in verbs or reading.text.is_called(mention):
+                    self._people[name] += 1
+            is_thing = wording.pronoun in people.IT
+            if is_thing or (wording.pronoun and wording.gender):
+                for earlier, share in reading.antecedents[number]:
+                    if name := name_of.get(earlier):
+                        self._people[name] += -share if is_thing else share
+                        if not is_thing and not name.gender:
+                            self._genders[name.words][wording.gender > 0] += share
+
+    def _find_neighbours(self, reading: Reading, name_of: Mapping[int, Name]) -> None:
+        """One voice seldom calls one person by two names in one breath."""
+        numbers, sentence_of = sorted(name_of), reading.document.sentence_of
+        for index, number in enumerate(numbers):
+            mention = reading.mentions[number]
+            for earlier in numbers[max(0, index - 3) : index]:
+                before = reading.mentions[earlier]
+                if (
+                    0 < mention.start - before.end <= _SIDE_BY_SIDE
+                    and sentence_of(before.start) == sentence_of(mention.start)
+                    and reading.quotation_of(earlier) == reading.quotation_of(number)
+                    and dict(reading.antecedents[number]).get(earlier, 0) < 0.3
+                ):
+                    self.neighbours.append((earlier, number))
+
+    def is_person(self, name: Name) -> bool:
+        return self._people[name] > 0.3 + _PERSONAL_SHARE * self.counts[name]
+
+    def is_widespread(self, name: Name) -> bool:
+        places = self._reach[name]
+        return bool(places) and places[-1] - places[0] > OUT_OF_SIGHT
+
+    def is_thing(self, name: Name) -> bool:
+        return not self.is_person(name) if self.is_frequent(name) else self._people[name] < -0.3
+
+    def is_frequent(self, name: Name) -> bool:
+        return self.counts[name] >= _ENOUGH_TO_TELL
+
+    def is_slip(self, name: Name) -> bool:
+        """As "Naughty Cecil" is: said once, and a frequent name with a word that is no one's."""
+        if name.title or len(name.words) != 2 or self.counts[name] > 1:
+            return False
+        return any(
+            self.is_frequent(Name("", (known,))) and self._bearers[other] <= self.is_person(name)
+            for known, other in (name.words, name.words[::-1])
+        )
+
+    def is_only_spoken(self, name: Name) -> bool:
+        return self._spoken[name] >= 0.8 * self.counts[name]
+
+    def gender(self, name: Name) -> int:
+        """By its title, else by the pronouns that point to it or to its given name."""
+        if name.gender:
+            return name.gender
+        spellings = {name.words, name.words[:1]}
+        female, male = (sum(self._genders[own][side] for own in spellings) for side in (0, 1))
+        return (male > 0.5 + 2 * female) - (female > 0.5 + 2 * male)
+
+    def is_given(self, name: Name) -> bool:
+        word = name.words[0]
+        return not names.takes_surname(name) and word in self._given and word not in self._surnames
+
+    def is_surname(self, name: Name) -> bool:
+        word = name.words[-1]
+        return names.takes_surname(name) or (word in self._surnames and word not in self._given)
+
+    def conflict(self, one: Name, other: Name) -> bool:
+        if names.conflict(one, other):
+            return True
+        if one.words != other.words and self.gender(one) * self.gender(other) < 0:
+            return True
+        if one.words == other.words and bool(one.title) != bool(other.title):
+            return self.gender(one) * self.gender(other) < 0
+        people = self.is_person(one), self.is_person(other)
+        if (people[0] and self.is_thing(other)) or (people[1] and self.is_thing(one)):
+            return set(one.words).isdisjoint(other.words)
+        if not any(people) or not set(one.words).isdisjoint(other.words) or names.agree(one, other):
+            return all(people) and one.is_full and other.is_full and not _overlap(one, other)
+        return any(
+            all(name.is_full or is_part(name) for name in (one, other))
+            for is_part in (self.is_given, self.is_surname)
+        )
+
+
+def _overlap(one: Name, other: Name) -> bool:
+    short, long = sorted((set(one.words), set(other.words)), key=len)
+    return short <= long or names.agree(one, other)

@@ -1,0 +1,113 @@
+"""Settle a predicted document: its names, its voices, and then all that hangs on them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from fairseq_coref.core.document import Document, Mention, Quotation
+from fairseq_coref.settling.cast import Cast
+from fairseq_coref.settling.certainties import Certainties, narrators
+from fairseq_coref.settling.decoding import Decoding, decode
+from fairseq_coref.settling.gathering import gather
+from fairseq_coref.settling.identity import Anchors, Identity
+from fairseq_coref.settling.leftovers import settle_addressed, settle_owners
+from fairseq_coref.settling.reading import Reading
+from fairseq_coref.settling.speech.attribution import attribute
+from fairseq_coref.settling.speech.tags import is_speech, tagged_speakers
+from fairseq_coref.settling.speech.transcripts import settle_you
+from fairseq_coref.settling.speech.utterances import read_utterances
+from fairseq_coref.settling.spotting import capitalised_runs, missed_names
+from fairseq_coref.settling.statements import stated_spans
+from fairseq_coref.settling.wordings import Span, Wordings
+from fairseq_coref.text.quotations import find_quotations
+
+
+def settle(
+    document: Document, cast: Cast = (), language: str = "en", given_mentions: bool = False
+) -> Document:
+    """With its quotations, and their speakers. Mentions are added, unless they were given."""
+    document = replace(document, quotations=find_quotations(document))
+    text = Wordings(document)
+    is_english = language == "en" and text.is_english
+    by_grammar = is_english and bool(document.antecedents)
+    known = Certainties(text, cast, is_english)
+    speech = [own for own in document.quotations if is_english and is_speech(text, own)]
+    if not (by_grammar or known.spans or speech):
+        return replace(document, antecedents=())
+    likely = _likely_spans(text, speech) if by_grammar else []
+    likely += known.second_persons() if is_english else ()
+    reading = Reading(text, () if given_mentions else _missing(text, known.spans, likely))
+    utterances = read_utterances(reading, speech)
+    certain = known.by_mention(reading)
+    if by_grammar:
+        certain |= narrators(reading) if speech else {}
+        anchors = gather(reading, certain, known.identities, utterances)
+    else:
+        anchors = Anchors({number: (identity,) for number, identity in certain.items()}, certain)
+    decoding = decode(reading, anchors)
+    if is_english:
+        settle_you(reading, decoding, known)
+    if by_grammar and document.paragraph_starts:  # a corpus has its own rules for these
+        settle_addressed(reading, decoding)
+        settle_owners(reading, decoding)
+    return _written(reading, decoding, attribute(reading, decoding, utterances))
+
+
+def _likely_spans(text: Wordings, speech: list[Quotation]) -> list[Span]:
+    runs = list(capitalised_runs(text))
+    return [
+        *missed_names(text, runs),
+        *tagged_speakers(text, runs, speech),
+        *stated_spans(text, runs),
+    ]
+
+
+def _missing(text: Wordings, certain: Iterable[Span], likely: Iterable[Span]) -> set[Span]:
+    """Those that are no mention's core. A guess must keep clear of their edges, and of others."""
+    mentions = text.document.mentions
+    found = {span for own in mentions for span in (own[:2], text.of(own).core)}
+    starts = {mention.start for mention in mentions}
+    ends = {mention.end for mention in mentions}
+    guessed, taken = set(), set[int]()
+    for start, end in sorted(likely, key=lambda span: (span[0], -span[1])):
+        words = range(start, end + 1)
+        if starts.isdisjoint(words) and ends.isdisjoint(words) and taken.isdisjoint(words):
+            guessed.add((start, end))
+            taken.update(words)
+    return (guessed | set(certain)) - found
+
+
+def _written(
+    reading: Reading, decoding: Decoding, speakers: Mapping[Quotation, Identity]
+) -> Document:
+    entities: dict[Identity, list[Mention]] = defaultdict(list)
+    for mention, owner, share in zip(
+        reading.mentions, decoding.owners, decoding.confidences, strict=True
+    ):
+        entities[owner].append(
+            mention._replace(confidence=share) if reading.has_doubts else mention
+        )
+    firsts = {owner: entity[0] for owner, entity in entities.items()}
+    document = reading.document
+    return replace(
+        document.with_entities(entities.values()),
+        quotations=tuple(
+            own._replace(speaker=firsts.get(speakers[own])) if own in speakers else own
+            for own in document.quotations
+        ),
+        labels=tuple(
+            (entity[0], label)
+            for owner, entity in entities.items()
+            if (label := _label(reading.text, owner, entity))
+        ),
+    )
+
+
+def _label(text: Wordings, owner: Identity, entity: list[Mention]) -> str | None:
+    """A cast's name always holds. A speaker's gives way to "Ben" in the text, but not to "BEN"."""
+    if not owner.label or owner.is_cast:
+        return owner.label
+    cores = (own.core for own in map(text.of, entity) if own.name)
+    if any(core and not text.words[core[0]].isupper() for core in cores):
+        return None
+    return owner.label.title() if owner.label.isupper() and len(owner.label) > 2 else owner.label

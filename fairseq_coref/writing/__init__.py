@@ -1,0 +1,1 @@
+"""What users read: resolved text, chunks and views."""
