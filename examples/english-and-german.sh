@@ -4,7 +4,7 @@
 # CORPORA holds gum/ and ontogum/ with {train,dev}.conllu.gz, litbank/train/ and gerdracor/.
 set -euo pipefail
 corpora=$(realpath "${1:?the folder of corpora}") out=${2:?a folder to work in}
-source "$(dirname "$0")/gum-genres.sh"
+source "$(dirname "$0")/bundled/gum-genres.sh"
 
 # Relative paths, since the model's card records the command.
 mkdir -p "$out" && cd "$out" && ln -sfn "$corpora" corpora

@@ -9,9 +9,6 @@ from fairseq_coref.core.errors import InputError, flag
 from fairseq_coref.data.augment.pairing import self_pairs, sentence_pairs
 from fairseq_coref.data.sequences.aligned_bpe import AlignedBpe
 
-# What a model is bound to. The other choices only add to the training data.
-ENCODING_CHOICES = ("sentences", "bpe", "bpe_weight", "unaligned", "vocabulary", "mention_only")
-
 
 @dataclass(frozen=True)
 class Preparation:

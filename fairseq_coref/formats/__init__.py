@@ -11,7 +11,7 @@ from fairseq_coref.core.files import check_writable, write_lines
 from fairseq_coref.core.omissions import Omissions
 from fairseq_coref.formats import conll, conllu, jsonlines, two_columns
 from fairseq_coref.formats.readers import documents_under, format_named_by, read_file
-from fairseq_coref.formats.text_file import Reading
+from fairseq_coref.formats.text_file import ReadOptions
 from fairseq_coref.formats.tool_files import TOOL_OF_EXTENSION, ToolFiles, one_document_only
 from fairseq_coref.text.language import AUTO, code_or_auto
 
@@ -28,7 +28,7 @@ def read_corpus(
     out: Path | None = None,
 ) -> list[Document]:
     """The documents of a file, or of every file under a folder but the command's own `out`."""
-    reading = Reading(encoding, lenient, corpus_only=True, language=code_or_auto(language))
+    reading = ReadOptions(encoding, lenient, corpus_only=True, language=code_or_auto(language))
     documents: list[Document] = []
     for file in documents_under([path], NOTES, out):
         for item in read_file(file, reading):

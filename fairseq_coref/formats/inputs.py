@@ -7,12 +7,12 @@ from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.files import STANDARD_INPUT
 from fairseq_coref.core.walking import NOT_DOCUMENTS
 from fairseq_coref.formats.readers import documents_under, read_file
-from fairseq_coref.formats.text_file import Input, Inputs, Reading
+from fairseq_coref.formats.text_file import Input, Inputs, ReadOptions
 
 __all__ = ["Input", "InputReader", "Inputs", "input_files"]
 
 
-class InputReader(Reading):
+class InputReader(ReadOptions):
     def read(self, files: Iterable[Path]) -> Inputs:
         """Each document or, in its place, why it cannot be read."""
         for path in files:

@@ -19,7 +19,7 @@ from fairseq_coref.formats import (
     tables,
     webanno,
 )
-from fairseq_coref.formats.text_file import Inputs, Reading, TextFile, open_text
+from fairseq_coref.formats.text_file import Inputs, ReadOptions, TextFile, open_text
 
 _HTML = re.compile(r"(<\?xml[^>]*>\s*)?<(!doctype html|html)\b", re.IGNORECASE)
 _RAW_EXTENSIONS = ("", "txt", "text")
@@ -70,7 +70,7 @@ READERS = (
 )
 
 
-def read_file(path: Path, reading: Reading) -> Inputs:
+def read_file(path: Path, reading: ReadOptions) -> Inputs:
     """A corpus is known by its content alone, but for brat's .ann, which may be empty."""
     extension = None if reading.corpus_only else format_named_by(path)
     readers = [own for own in READERS if own.of_corpora or not reading.corpus_only]

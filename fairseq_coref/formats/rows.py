@@ -9,7 +9,7 @@ from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.files import bare_lines
 from fairseq_coref.formats import jsonlines
 from fairseq_coref.formats.corpus_file import CorpusFile
-from fairseq_coref.formats.text_file import MAX_ROW_CHARACTERS, Input, Inputs, Reading, TextFile
+from fairseq_coref.formats.text_file import MAX_ROW_CHARACTERS, Input, Inputs, ReadOptions, TextFile
 from fairseq_coref.formats.window_rows import is_window, read_window
 from fairseq_coref.text.given import MAX_WORDS, Text, are_messages, check_limit, transcript
 
@@ -29,11 +29,11 @@ def row_input(
     guess_speakers: bool = True,
 ) -> Input:
     """A row that came from no file. `name` is for messages, and for a row with no `id`."""
-    reading = Reading(text_field=text_field, markup=markup, guess_speakers=guess_speakers)
+    reading = ReadOptions(text_field=text_field, markup=markup, guess_speakers=guess_speakers)
     return _loose_input(row, name, reading)
 
 
-def _loose_input(row: dict[str, Any], place: str, reading: Reading) -> Input:
+def _loose_input(row: dict[str, Any], place: str, reading: ReadOptions) -> Input:
     """Of a row that has no line of its own. It is written on one, to be checked as any other."""
     try:
         line = json.dumps(row)
@@ -50,7 +50,7 @@ class _LooseRow(CorpusFile):
         return str(self.path)
 
 
-def _input(file: CorpusFile, place: str, reading: Reading) -> Input:
+def _input(file: CorpusFile, place: str, reading: ReadOptions) -> Input:
     line = file.lines[0]
     if len(line) > _MAX_STRINGS and not reading.corpus_only:  # before each becomes an object
         check_limit(place, (line.count('"') - line.count('\\"')) // 2, _MAX_STRINGS, "strings")
@@ -71,7 +71,7 @@ def _input(file: CorpusFile, place: str, reading: Reading) -> Input:
     return text_input(row, place, reading)
 
 
-def text_input(row: dict[str, Any], place: str, reading: Reading) -> Input:
+def text_input(row: dict[str, Any], place: str, reading: ReadOptions) -> Input:
     key = next((row[name] for name in ("doc_key", "id") if row.get(name) not in (None, "")), None)
     named = place if key is None else f"{place}: document {key!r}"
     given = row.get(reading.text_field)

@@ -69,7 +69,7 @@ Inputs = Iterator[Input | InputError]
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadOptions:
     encoding: str = "utf-8"
     lenient: bool = False
     in_pieces: bool = False  # a plain text file is no document, and may be of any size
@@ -88,7 +88,7 @@ class Reading:
 class TextFile:
     """Bytes that do not decode are kept apart, so that only their own row fails."""
 
-    def __init__(self, path: Path, stream: TextIO, reading: Reading) -> None:
+    def __init__(self, path: Path, stream: TextIO, reading: ReadOptions) -> None:
         self.path, self.reading, self._stream = path, reading, stream
         self._start = stream.read(_HEAD_CHARACTERS)
         self._start += stream.readline(_HEAD_CHARACTERS)
@@ -153,7 +153,7 @@ class TextFile:
 
 
 @contextmanager
-def open_text(path: Path, reading: Reading) -> Iterator[TextFile]:
+def open_text(path: Path, reading: ReadOptions) -> Iterator[TextFile]:
     with opened(path) as opening:
         stream: Any = opening
         _check_is_text(path, stream.peek(16), reading.encoding)

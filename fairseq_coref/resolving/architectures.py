@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fairseq_coref.core.errors import InputError, flag
-from fairseq_coref.data.preparation import ENCODING_CHOICES
+from fairseq_coref.data.sequences.choices import ENCODING_CHOICES
 from fairseq_coref.networks.model_folder import read_config
 from fairseq_coref.resolving import predictors
 from fairseq_coref.resolving.predictors import ModelChoice, Predictor

@@ -12,7 +12,7 @@ from fairseq_coref.settling.naming import Namer
 from fairseq_coref.writing.chunks.cutting import cut
 from fairseq_coref.writing.chunks.passages import MAX_WORDS, Chunk, ChunkEntity, chunks_of
 from fairseq_coref.writing.resolved.editing import Replacement, apply
-from fairseq_coref.writing.resolved.rewriting import MIN_CONFIDENCE, Rewriter, Wording
+from fairseq_coref.writing.resolved.rewriting import MIN_CONFIDENCE, RewriteOptions, Rewriter
 
 
 @dataclass(frozen=True)
@@ -156,7 +156,7 @@ class Document:
                 "resolved text follows English grammar. In other languages, pronouns can be "
                 "annotated (annotate=True), and descriptions stay."
             )
-        wording = Wording(min_confidence, descriptions, first_person, annotate)
+        wording = RewriteOptions(min_confidence, descriptions, first_person, annotate)
         return Rewriter(self._document, self.language, wording).replacements()
 
     def resolved_text(
@@ -199,7 +199,7 @@ class Document:
         if not isinstance(max_words, int) or max_words < 1:
             raise InputError("max_words must be a whole number above 0. For own cuts, use spans=.")
         document, annotate = self._document, annotate or self.language != "en"
-        wording = Wording(min_confidence, first_person=first_person, annotate=annotate)
+        wording = RewriteOptions(min_confidence, first_person=first_person, annotate=annotate)
         entities = [ChunkEntity(n, own.name, own.type) for n, own in enumerate(self.entities)]
         spans = cut(document, max_words) if spans is None else spans
         return list(

@@ -9,7 +9,8 @@ from typing import Any
 
 from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError, flag
-from fairseq_coref.data.preparation import ENCODING_CHOICES, Preparation
+from fairseq_coref.data.preparation import Preparation
+from fairseq_coref.data.sequences.choices import ENCODING_CHOICES
 from fairseq_coref.networks.model_folder import read_config, weights_digest
 from fairseq_coref.resolving.architectures import ARCHITECTURES, Architecture, architecture_of
 

@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fairseq_coref.core.errors import InputError, flag
-from fairseq_coref.data.preparation import ENCODING_CHOICES, Preparation
+from fairseq_coref.data.preparation import Preparation
+from fairseq_coref.data.sequences.choices import ENCODING_CHOICES
 from fairseq_coref.data.sequences.vocabulary import Vocabulary
 from fairseq_coref.data.subset import Layout
 

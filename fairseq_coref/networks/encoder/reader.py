@@ -21,7 +21,7 @@ from fairseq_coref.text.language import own_name
 _CPU_SUBWORDS, _GPU_SUBWORDS = 512, 8192
 
 
-class Reading(NamedTuple):
+class EncodedSegment(NamedTuple):
     """The encoder's view of a segment, which is the same under every annotation scheme."""
 
     words: Tensor  # [words, encoder size]
@@ -51,7 +51,7 @@ class EncoderReader(nn.Module):
         self.transformer.config.save_pretrained(model / ENCODER)
         self.tokenizer.save_pretrained(model / ENCODER)
 
-    def read(self, document: Document) -> Iterator[Reading]:
+    def read(self, document: Document) -> Iterator[EncodedSegment]:
         return self._read(self._segments(document))
 
     def _segments(self, document: Document) -> Iterator[Segment]:
@@ -60,7 +60,7 @@ class EncoderReader(nn.Module):
         name = own_name(language) if language and language != "en" else None
         return split_into_segments(document, self.tokenizer, self.segment_length, name)
 
-    def read_many(self, documents: Sequence[Document]) -> list[Iterable[Reading]]:
+    def read_many(self, documents: Sequence[Document]) -> list[Iterable[EncodedSegment]]:
         """Segments of like length are read together, whichever document they are from.
 
         One that comes again, as under another scheme, is read once.
@@ -73,7 +73,7 @@ class EncoderReader(nn.Module):
         read = dict(zip(order, self._read(segments[key] for key in order), strict=True))
         return [[read[key] for key, _ in own] for own in cut]
 
-    def _read(self, segments: Iterable[Segment]) -> Iterator[Reading]:
+    def _read(self, segments: Iterable[Segment]) -> Iterator[EncodedSegment]:
         device = self.device
         for batch in _batches(segments, _CPU_SUBWORDS if device.type == "cpu" else _GPU_SUBWORDS):
             yield from _word_means(batch, self._mix_layers(batch, device))
@@ -105,7 +105,7 @@ class EncoderReader(nn.Module):
         return nn.functional.layer_norm(mixed, size)
 
 
-def _word_means(batch: Sequence[Segment], states: Tensor) -> Iterator[Reading]:
+def _word_means(batch: Sequence[Segment], states: Tensor) -> Iterator[EncodedSegment]:
     """`states` is [segments, subwords, encoder size]."""
     sizes = [len(segment.cues) for segment in batch]
     # Row 0 gathers the markers and the padding of all segments.
@@ -118,7 +118,7 @@ def _word_means(batch: Sequence[Segment], states: Tensor) -> Iterator[Reading]:
     sums = sums.index_add(0, rows.to(device), states.flatten(0, 1))
     means = (sums / rows.bincount()[:, None].to(device))[1:]
     cues = torch.cat([segment.cues for segment in batch]).to(device)
-    return map(Reading, means.split(sizes), cues.split(sizes))
+    return map(EncodedSegment, means.split(sizes), cues.split(sizes))
 
 
 def _batches(segments: Iterable[Segment], subwords: int) -> Iterator[list[Segment]]:

@@ -10,7 +10,7 @@ from fairseq_coref.networks.devices import in_passes
 from fairseq_coref.networks.encoder.frozen_layers import FrozenMemory
 from fairseq_coref.networks.encoder.inputs import CUE_KINDS
 from fairseq_coref.networks.encoder.pretrained import Pretrained
-from fairseq_coref.networks.encoder.reader import EncoderReader, Reading, zero_embedding
+from fairseq_coref.networks.encoder.reader import EncodedSegment, EncoderReader, zero_embedding
 from fairseq_coref.networks.encoder.trainable_parts import choose_trainable, has_adapters
 from fairseq_coref.networks.layers.bilstm import run_bilstm
 from fairseq_coref.networks.settings import PointerSettings
@@ -37,7 +37,7 @@ class WordEncoder(EncoderReader):
             exact = not self.mixed_precision
             self._memory = FrozenMemory(self.transformer, self._frozen_layers, exact)
 
-    def forward(self, texts: Iterable[tuple[Iterable[Reading], int]]) -> list[Tensor]:
+    def forward(self, texts: Iterable[tuple[Iterable[EncodedSegment], int]]) -> list[Tensor]:
         """[words, word_size] for each text, under the scheme that it comes with."""
         projected = [list(self._projected(readings, scheme)) for readings, scheme in texts]
         # In one call, since a GPU's LSTM takes as long for one sequence as for many.
@@ -47,7 +47,7 @@ class WordEncoder(EncoderReader):
             for own in projected
         ]
 
-    def _projected(self, readings: Iterable[Reading], scheme: int) -> Iterator[Tensor]:
+    def _projected(self, readings: Iterable[EncodedSegment], scheme: int) -> Iterator[Tensor]:
         for batch in in_passes(readings, lambda own: len(own.cues), self.device):
             words, cues = map(torch.cat, zip(*batch, strict=True))
             joined = self.project(self.dropout(words)) + self.output_cues(cues)

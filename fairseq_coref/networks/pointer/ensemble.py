@@ -10,7 +10,7 @@ from torch import Tensor
 
 from fairseq_coref.core.document import Antecedents, Document, Mention
 from fairseq_coref.networks.encoder.inputs import word_facts
-from fairseq_coref.networks.encoder.reader import Reading
+from fairseq_coref.networks.encoder.reader import EncodedSegment
 from fairseq_coref.networks.pointer.linker import Linker
 from fairseq_coref.networks.pointer.mention_finder import choose_mentions
 from fairseq_coref.networks.pointer.network import PointerNetwork
@@ -40,7 +40,9 @@ class Ensemble:
             on_words(len(document.words))
         return resolved
 
-    def _predict(self, document: Document, readings: Sequence[Iterable[Reading]]) -> Document:
+    def _predict(
+        self, document: Document, readings: Sequence[Iterable[EncodedSegment]]
+    ) -> Document:
         ruled = [(own.network, own.with_scheme(document)) for own in self._members]
         encoded = [
             (network, own, network.encode_together([own], read))

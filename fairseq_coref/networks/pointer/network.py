@@ -15,7 +15,7 @@ from fairseq_coref.core.errors import InputError
 from fairseq_coref.data.sampling import Chunk
 from fairseq_coref.networks.encoder.inputs import WordFacts, word_facts
 from fairseq_coref.networks.encoder.pretrained import Pretrained
-from fairseq_coref.networks.encoder.reader import Reading
+from fairseq_coref.networks.encoder.reader import EncodedSegment
 from fairseq_coref.networks.encoder.words import WordEncoder
 from fairseq_coref.networks.layers.dropout import use_quick_dropout
 from fairseq_coref.networks.pointer.antecedent_scorer import (
@@ -68,19 +68,21 @@ class PointerNetwork(nn.Module):
         """What the encoder sees of it."""
         return overt_part(document) if self.zeros else document
 
-    def read_many(self, documents: Sequence[Document]) -> list[Iterable[Reading]]:
+    def read_many(self, documents: Sequence[Document]) -> list[Iterable[EncodedSegment]]:
         return self.encoder.read_many(list(map(self.as_read, documents)))
 
     def encode(self, document: Document) -> Tensor:
         """[words, word_size]"""
         return self.encode_together([document], *self.read_many([document]))
 
-    def encode_together(self, documents: Sequence[Document], readings: Iterable[Reading]) -> Tensor:
+    def encode_together(
+        self, documents: Sequence[Document], readings: Iterable[EncodedSegment]
+    ) -> Tensor:
         """The words of documents of one scheme, end to end."""
         return self.encode_groups([(documents, readings)])[0]
 
     def encode_groups(
-        self, groups: Sequence[tuple[Sequence[Document], Iterable[Reading]]]
+        self, groups: Sequence[tuple[Sequence[Document], Iterable[EncodedSegment]]]
     ) -> list[Tensor]:
         """`encode_together` for each."""
         encoded = self.encoder((read, self.scheme_index(own[0].scheme)) for own, read in groups)

@@ -9,7 +9,7 @@ import torch
 from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.networks.devices import in_passes
-from fairseq_coref.networks.encoder.reader import Reading
+from fairseq_coref.networks.encoder.reader import EncodedSegment
 from fairseq_coref.networks.pointer.network import PointerNetwork
 
 
@@ -63,7 +63,9 @@ def _groups(documents: Sequence[Document], device: torch.device) -> Iterator[lis
         yield from in_passes(alike, lambda index: len(documents[index].words), device)
 
 
-def _reported(readings: Iterable[Reading], on_words: Callable[[int], None]) -> Iterator[Reading]:
+def _reported(
+    readings: Iterable[EncodedSegment], on_words: Callable[[int], None]
+) -> Iterator[EncodedSegment]:
     for reading in readings:
         yield reading
         on_words(len(reading.cues))

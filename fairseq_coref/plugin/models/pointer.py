@@ -25,7 +25,7 @@ from fairseq_coref.plugin.two_rate_adam import mark_as_encoder
 from fairseq_coref.text.language import language_code
 
 if TYPE_CHECKING:
-    from fairseq_coref.networks.encoder.reader import Reading
+    from fairseq_coref.networks.encoder.reader import EncodedSegment
     from fairseq_coref.networks.pointer.network import PointerNetwork
 
 _SIZES = ("max_mention_width", "word_size", "hidden_size", "top_antecedents")
@@ -178,7 +178,7 @@ class PointerModel(DocumentModel):
         ]
         return zip((own for own, _ in passes), self.network.encode_groups(passes), strict=True)
 
-    def _read(self, chunks: Sequence[Document]) -> list[list["Reading"]]:
+    def _read(self, chunks: Sequence[Document]) -> list[list["EncodedSegment"]]:
         """Very short texts look different to an encoder, and corpora hold none."""
         read_many, chunks = self.network.encoder.read_many, list(map(self.network.as_read, chunks))
         if not self._short_share or torch.rand(()) >= self._short_share:

@@ -1,7 +1,7 @@
 """Rank the candidates for each quotation, by its cues and by whose turn it is.
 
 A log-linear model sweeps the quotations forwards, backwards and forwards again, each time with
-the latest guesses for the neighbours. examples/characters/train_speakers.py learns its weights.
+the latest guesses for the neighbours. benchmarks/characters/train_speakers.py learns its weights.
 """
 
 import math

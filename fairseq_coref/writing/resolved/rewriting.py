@@ -21,7 +21,7 @@ _MAX_NESTED_NAMES = 3  # "Ana's brother's dog's bowl" is as far as a reader foll
 
 
 @dataclass(frozen=True)
-class Wording:
+class RewriteOptions:
     min_confidence: float = MIN_CONFIDENCE
     descriptions: bool = False
     first_person: bool = False
@@ -29,7 +29,7 @@ class Wording:
 
 
 class Rewriter:
-    def __init__(self, document: Document, language: str, wording: Wording) -> None:
+    def __init__(self, document: Document, language: str, wording: RewriteOptions) -> None:
         self._document, self._wording, self._is_english = document, wording, language == "en"
         self._prose, self._namer = Prose(document), Namer(document)
         self._phrasing = Phrasing(self._prose, self._namer)
