@@ -1,15 +1,16 @@
 # What the Tex2kor experiments share. Each takes its corpora and settings as NAME=VALUE, which
 # README.md lists.
 set -euo pipefail
-test='' steps=0 wait=2000 every=250 batch='' pairs=all decoding=free start=random
+test='' steps=0 wait=2000 every=250 batch='' pairs=all decoding=free start=random seed=1
 for argument; do
     case ${argument%%=*} in
         out | dev | test | small | web | memory | second | large) declare "$argument" ;;
-        steps | wait | every | batch | pairs | decoding | start) declare "$argument" ;;
+        steps | wait | every | batch | pairs | decoding | start | seed) declare "$argument" ;;
         *) echo "error: expected NAME=VALUE as in README.md, not $argument" >&2; exit 2 ;;
     esac
 done
 here=${out:?give out=FOLDER}/$(basename "$0" .sh)
+if [ "$seed" != 1 ]; then here+=-seed-$seed; fi
 task=("$here/data" --user-dir fairseq_coref --task coref)
 if [ "$decoding" = free ]; then task+=(--free-decoding); fi
 
@@ -49,7 +50,7 @@ train() {
         chosen=best
     fi
     if [ "$start" = diagonal ]; then flags+=(--diagonal-start); fi
-    fairseq-train "${task[@]}" --arch tex2kor --as-given \
+    fairseq-train "${task[@]}" --arch tex2kor --as-given --seed "$seed" \
         --optimizer adam --lr 5e-4 --batch-size "$1" --batch-size-valid 128 "${flags[@]}" \
         --best-checkpoint-metric conll --maximize-best-checkpoint-metric \
         --save-dir "$here/checkpoints" --no-epoch-checkpoints --log-format simple >> "$here/train.log"
@@ -63,4 +64,5 @@ evaluate() {
     fairseq-coref merge "$here/$3generate.log" --data "$here/data" --subset "$1" --out "$here/$3predicted.jsonl"
     echo "== $2"
     fairseq-coref score --lenient "$2" "$here/$3predicted.jsonl" | tee "$here/$3scores.txt"
+    fairseq-coref score --lenient --json "$2" "$here/$3predicted.jsonl" > "$here/$3scores.json"
 }

@@ -20,7 +20,7 @@ done
 
 python "$(dirname "$0")/../../preprocess/wikipedia_text.py" "$corpora"/wikipedia/en-* > "$out/all.txt"
 awk '(words += NF) <= 100000' "$out/all.txt" > "$out/web.txt"
-awk '(words += NF) > 100000' "$out/all.txt" > "$out/memory.txt"
+awk '(words += NF) > 100000 && words <= 400000' "$out/all.txt" > "$out/memory.txt"
 for text in web memory; do
     fairseq-coref label "$out/$text.txt" --model "$out/teacher" --document-sentences 50 \
         --out "$out/$text.jsonl" --resume

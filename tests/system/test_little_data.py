@@ -184,7 +184,7 @@ def test_the_recipe_by_genre_trains_on_each_and_scores_the_test_set(run, command
     real = f'[ "$1" = convert ] && exec {commands}/fairseq-coref "$@"'
     stand_in(tmp_path / "fairseq-coref", f'{real}\necho "$@"')
     run("links/genres.sh", out=tmp_path, links="l", vectors="v", train=corpus, test="t", steps=1)
-    here = tmp_path / "1000000-pairs/1-steps"
+    here = tmp_path / "span_ranker/1-steps/seed-1"
     for genre in genres:
         assert json.loads((here / f"{genre}.jsonl").read_text())["genre"] == genre
-        assert re.match("score t .* --by-genre", (here / f"{genre}-on-test.txt").read_text())
+        assert re.match("score t .* --by-genre", (here / f"{genre}.with-l-100000.test.txt").read_text())
