@@ -12,6 +12,7 @@ from fairseq_coref.resolving import results
 from fairseq_coref.resolving.resolver import Resolver
 from fairseq_coref.text.language import code_or_auto
 from fairseq_coref.writing.chunks.cutting import Span
+from fairseq_coref.writing.chunks.fields import long_fields
 from fairseq_coref.writing.chunks.passages import MAX_WORDS
 
 
@@ -43,6 +44,8 @@ class CorefChunker(BaseDocumentTransformer):
         for source, result in zip(documents, self._resolve(documents), strict=True):
             text, splitter = result.text, self._splitter
             spans = None if splitter is None else _spans(text, splitter.split_text(text))
+            long = {name: source.metadata[name] for name in long_fields(source.metadata)}
+            short = {name: own for name, own in source.metadata.items() if name not in long}
             for chunk in result.chunks(self._max_words, spans=spans, **self._wording):
                 added = {
                     "start_index": chunk.start_char,
@@ -50,7 +53,7 @@ class CorefChunker(BaseDocumentTransformer):
                     "entities": [entity.name for entity in chunk.entities],
                     "entity_ids": [entity.id for entity in chunk.entities],
                 }
-                chunks.append(Document(chunk.text, metadata=deepcopy(source.metadata) | added))
+                chunks.append(Document(chunk.text, metadata=deepcopy(short) | long | added))
         return chunks
 
     def _resolve(self, documents: Sequence[Document]) -> Iterator[results.Document]:

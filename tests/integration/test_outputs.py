@@ -36,6 +36,21 @@ def test_chunks_are_rows_with_the_input_s_other_fields(resolve, tmp_path):
     assert row == {"doc_key": "7", "id": 7, "team": "x", **expected}
 
 
+def test_a_chunk_has_its_own_cues(resolve, tmp_path):
+    cues = (f"00:0{n}.000 --> 00:0{n + 1}.000\nThis is cue {n}.\n\n" for n in range(4))
+    (tmp_path / "a.vtt").write_text("WEBVTT\n\n" + "".join(cues))
+    rows = resolve(tmp_path / "a.vtt", "--format", "chunks", "--chunk-words", 8).rows
+    starts = [[cue["start"] for cue in row["cues"]] for row in rows]
+    assert starts == [["00:00.000", "00:01.000"], ["00:02.000", "00:03.000"]]
+
+
+def test_no_chunk_copies_a_long_field(resolve, tmp_path):
+    (tmp_path / "a.jsonl").write_text(json.dumps({"text": STORY, "html": "x" * 5000, "n": 1}))
+    result = resolve(tmp_path / "a.jsonl", "--format", "chunks", "--chunk-words", 4)
+    assert [("html" in row, row["n"]) for row in result.rows] == [(False, 1)] * 2
+    assert result.err.count("'html' is too long") == 1
+
+
 def test_annotating_works_in_another_language(resolve):
     flags = "--format", "resolved", "--language", "fi", "--annotate"
     assert resolve("--text", "Ana Ruiz tuli. She ja she.", *flags).out.count("[Ana Ruiz]") == 1

@@ -18,6 +18,7 @@ from fairseq_coref.resolving.pipeline import Resolved
 from fairseq_coref.resolving.zeros import dropped_words
 from fairseq_coref.text.head_rules import with_guessed_heads
 from fairseq_coref.text.language import AUTO
+from fairseq_coref.writing.chunks.fields import ChunkFields
 from fairseq_coref.writing.chunks.passages import MAX_WORDS
 from fairseq_coref.writing.resolved.editing import Replacement, apply
 from fairseq_coref.writing.views import cast_table, html
@@ -43,6 +44,7 @@ class Writer:
     tool_files: ToolFiles | None = None
     omissions: Omissions = field(default_factory=Omissions)
     _names: set[str] = field(default_factory=set)
+    _long_fields: set[str] = field(default_factory=set)
     replaced_fields: set[str] = field(default_factory=set)
 
     def start(self) -> str:
@@ -134,16 +136,24 @@ class Writer:
         return row | added | {"sentences": row["sentences"]}
 
     def chunk_rows(self, resolved: Resolved) -> list[dict[str, Any]]:
-        """Each has the input's other fields, but not its whole text again."""
-        result = self.result(resolved)
-        fields = {
-            name: value
-            for name, value in resolved.fields.items()
-            if name not in ("messages", "sentences", "clusters") and value != result.text
-        }
-        row = {"doc_key": resolved.document.key, **fields}
-        chunks = result.chunks(self.chunk_words, **self.rewriting)
-        return [self._merged(row, {"chunk": n, **own.to_dict()}) for n, own in enumerate(chunks)]
+        result, key = self.result(resolved), resolved.document.key
+        fields = ChunkFields(
+            {
+                name: value
+                for name, value in resolved.fields.items()
+                if name not in ("messages", "sentences", "clusters") and value != result.text
+            }
+        )
+        for name in sorted(fields.too_long - self._long_fields):
+            logger.warning("%s: the field %r is too long to repeat in each chunk.", key, name)
+            self._long_fields.add(name)
+        return [
+            self._merged(
+                {"doc_key": key, **fields.of(own.start_char, own.end_char)},
+                {"chunk": number, **own.to_dict()},
+            )
+            for number, own in enumerate(result.chunks(self.chunk_words, **self.rewriting))
+        ]
 
     def _merged(self, row: dict[str, Any], added: dict[str, Any]) -> dict[str, Any]:
         for name in sorted(added.keys() & row.keys() - {"text"} - self.replaced_fields):

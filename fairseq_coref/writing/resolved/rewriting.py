@@ -8,7 +8,6 @@ from itertools import pairwise
 from fairseq_coref.core.document import Document, Mention
 from fairseq_coref.settling.naming import Namer
 from fairseq_coref.settling.spelling import gap_between, spelled
-from fairseq_coref.settling.trimming import trimmed
 from fairseq_coref.text.english import closed
 from fairseq_coref.writing.resolved.editing import Replacement, escaped, is_unmarked
 from fairseq_coref.writing.resolved.grammar import Grammar
@@ -55,25 +54,6 @@ class Rewriter:
                 free = target.mention.end + 1
                 yield target, edits
 
-    def introductions(self, first: int, last: int) -> list[Replacement]:
-        """For these words to stand alone: a name at the first mention of each entity without."""
-        targets = list(self._within(first, last))
-        named = {target.entity[0] for target in targets if self._holds_name(target)}
-        replacements, free, offsets = [], first, self._document.offsets
-        for target in targets:
-            if target.entity[0] in named or target.mention.start < free:
-                continue
-            is_wanted = self._is_pronoun(target) or (
-                self._is_english and self._is_shorthand(target)
-            )
-            edits = self._edits(target) if is_wanted else []
-            # A user's own cut may fall between a pronoun and its verb.
-            if edits and offsets[first][0] <= edits[0][0] and edits[-1][1] <= offsets[last][1]:
-                named.add(target.entity[0])
-                replacements += edits
-                free = target.mention.end + 1
-        return _apart(replacements)
-
     def _within(self, first: int, last: int) -> Iterator[Target]:
         index = bisect_left(self._targets, first, key=lambda target: target.mention.start)
         while index < len(self._targets) and self._targets[index].mention.start <= last:
@@ -95,22 +75,6 @@ class Rewriter:
             and not self._namer.is_pronoun(mention)
             and not self._namer.is_name(mention)
             and not self._holds_name(target)
-            and not self._is_beside_another(target)
-        )
-
-    def _is_shorthand(self, target: Target) -> bool:
-        """A description or a shorter name, which says nothing that the name would lose."""
-        mention, words = target.mention, self._prose.words
-        core = trimmed(self._document, mention)
-        rest = words[core.end + 1 : mention.end + 1]
-        is_whole = core.start == mention.start and not core.gaps and rest in ([], ["'s"], ["'"])
-        is_definite = words[mention.start] in closed.DEFINITES | closed.POSSESSIVE_DETERMINERS
-        is_short = is_definite and mention.start < core.end < mention.start + 4
-        before = self._prose.before(mention.start)[0]
-        is_modified = before in closed.DETERMINERS - {"that"} or before in self._name_words(target)
-        return (
-            is_whole
-            and (is_short or (self._namer.is_name(core) and not is_modified))
             and not self._is_beside_another(target)
         )
 

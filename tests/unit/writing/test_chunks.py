@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fairseq_coref import InputError
+from fairseq_coref.writing.chunks.fields import ChunkFields
 from tests.unit.writing.marked import marked
 
 NEWS = (
@@ -16,12 +17,29 @@ def texts(document, *arguments, **options):
     return [chunk.text for chunk in document.chunks(*arguments, **options)]
 
 
-def test_only_the_first_mention_of_an_entity_named_elsewhere_is_replaced():
+def test_only_the_first_pronoun_of_an_entity_named_elsewhere_is_replaced():
     assert texts(marked(NEWS), 8) == [
         "Helena Voss led Dunmere Port for years.",
         "Helena Voss retired in May. She left Dunmere Port rich.",
-        "Dunmere Port thanked Helena Voss for her work.",
+        "The port thanked Voss for Helena Voss's work.",
     ]
+
+
+def test_i_stays_unless_first_person_is_asked_for():
+    document = marked("{1 Nora Quill} wrote this.\n\n{1 I} have been in Leeds.")
+    assert texts(document, 5)[1].endswith("I have been in Leeds.")
+    assert texts(document, 5, first_person=True)[1] == "Nora Quill has been in Leeds."
+
+
+def test_a_chunk_has_the_pages_that_it_overlaps():
+    pages = [{"span": [10 * n, 10 * n + 10], "page": n + 1} for n in range(4)]
+    fields = ChunkFields({"pages": pages, "cues": "none"})
+    assert fields.of(10, 21) == {"pages": pages[1:3], "page": 2, "cues": "none"}
+
+
+def test_many_short_fields_are_bounded_too():
+    fields = ChunkFields({"id": 7} | {f"f{n}": "x" * 500 for n in range(100)})
+    assert fields.of(0, 1).keys() == {"id", "f0", "f1", "f2"}
 
 
 def test_a_chunk_that_holds_the_name_is_unchanged():
