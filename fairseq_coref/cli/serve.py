@@ -1,7 +1,6 @@
 """Answer HTTP requests with one loaded model."""
 
 import logging
-import socket
 from argparse import ArgumentParser, Namespace
 from importlib.util import find_spec
 
@@ -40,27 +39,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     if not all(map(find_spec, ("fastapi", "uvicorn"))):
         raise InputError('serve needs FastAPI. Install the extra: pip install ".[server]"')
-    import uvicorn
-
     from fairseq_coref.resolving.pipeline import Pipeline
     from fairseq_coref.serving.server.app import Limits, make_app
+    from fairseq_coref.serving.server.running import listening, serve
 
     pipeline = Pipeline(model_choice(options, locate_model(options.model), False, options.threads))
-    with _listening(options.host, options.port) as listener:
-        _ = pipeline.predictor  # so that a wrong model shows now
+    # Before the model loads, so that a port in use is refused at once.
+    with listening(options.host, options.port) as listener:
         app = make_app(pipeline, Limits(options.max_bytes, options.max_queue))
         host, port = listener.getsockname()[:2]
         logger.info("Serving at http://%s:%d/", f"[{host}]" if ":" in host else host, port)
-        uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False)).run([listener])
-
-
-def _listening(host: str, port: int) -> socket.socket:
-    """Before the model loads, so that a port in use is refused at once."""
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        listener = socket.create_server((host, port), family=family)
-    except (OSError, OverflowError, TypeError) as error:
-        raise InputError(f"cannot listen on {host}:{port} ({error}). Try another --port.") from None
-    # asyncio sets this only on its own sockets. Without it, each answer waits 40 ms.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
+        serve(app, listener)

@@ -109,11 +109,11 @@ def test_while_the_model_is_busy_health_answers_and_requests_queue_up_to_a_limit
 ):
     began, may_end, sizes, call = threading.Event(), threading.Event(), [], Pipeline.__call__
 
-    def held(self, batch):
+    def held(self, batch, meter):
         sizes.append(len(batch))
         began.set()
         may_end.wait(60)
-        return call(self, batch)
+        return call(self, batch, meter)
 
     monkeypatch.setattr(Pipeline, "__call__", held)
     with ThreadPoolExecutor(4) as pool:

@@ -4,10 +4,11 @@ import asyncio
 import json
 import logging
 import math
+from bisect import bisect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from fastapi import FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -17,16 +18,22 @@ from starlette.requests import ClientDisconnect
 
 from fairseq_coref import __version__
 from fairseq_coref.core.errors import InputError
+from fairseq_coref.formats.inputs import Input
+from fairseq_coref.resolving.language_watch import LanguageWatch
 from fairseq_coref.resolving.pipeline import Pipeline, Resolved
 from fairseq_coref.serving.jobs.writers import Writer
 from fairseq_coref.serving.server import schemas
 from fairseq_coref.serving.server.batcher import Batcher, Task
 from fairseq_coref.serving.server.schemas import Answer, Failure, Health, Options
+from fairseq_coref.serving.server.uploads import Uploads, busy
 from fairseq_coref.text.language import code_or_auto
+from fairseq_coref.writing.views import html
 
 logger = logging.getLogger(__name__)
 
 MAX_ROWS = 1000
+# Short, middling and long bodies each have a thread, so that none waits for a far longer one.
+_LANE_BYTES = 16_000, 160_000
 _JSON = "application/json"
 _OWN_CONTENT_ONLY = {
     "Content-Security-Policy": "default-src 'none'; connect-src 'self'; img-src data:; "
@@ -36,9 +43,10 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
     status: {"description": cause, "content": {_JSON: {"schema": Failure.model_json_schema()}}}
     for status, cause in {
         400: "The body is not JSON",
+        408: "The body came too slowly",
         413: "The body is too large, or has too many rows",
         422: "The row or an option is wrong",
-        503: "Too many requests are waiting",
+        503: "Too many requests are waiting, or uploading",
     }.items()
 }
 
@@ -52,7 +60,7 @@ class Limits:
 def make_app(pipeline: Pipeline, limits: Limits) -> FastAPI:
     # FastAPI's own pages of documentation load their scripts from elsewhere.
     app = FastAPI(title="fairseq-coref", version=__version__, docs_url=None, redoc_url=None)
-    service = _Service(pipeline, limits)
+    service = app.state.service = _Service(pipeline, limits)
     page = files(__package__).joinpath("page.html").read_text(encoding="utf-8")
 
     @app.post(
@@ -64,10 +72,10 @@ def make_app(pipeline: Pipeline, limits: Limits) -> FastAPI:
     async def resolve(request: Request, options: Annotated[Options, Query()]) -> Response:
         """Resolve a row, or a list of rows. In a list, one that fails has `error` in its place."""
         body = await service.read(request)
-        if not isinstance(body, list):
+        if not isinstance(body.content, list):
             return _json(await service.one(body, options, service.as_row))
-        if len(body) > MAX_ROWS:
-            raise HTTPException(413, f"a list may have {MAX_ROWS:,} rows, not {len(body):,}.")
+        if (rows := len(body.content)) > MAX_ROWS:
+            raise HTTPException(413, f"a list may have {MAX_ROWS:,} rows, not {rows:,}.")
         return _json(f"[{','.join(await service.each(body, options))}]")
 
     @app.post(
@@ -83,7 +91,7 @@ def make_app(pipeline: Pipeline, limits: Limits) -> FastAPI:
 
     @app.get("/health")
     async def health() -> Health:
-        return Health(waiting=service.waiting)
+        return Health(waiting=service.waiting, uploading=service.uploads.under_way)
 
     @app.get("/", response_class=HTMLResponse)
     async def home() -> Response:
@@ -93,6 +101,10 @@ def make_app(pipeline: Pipeline, limits: Limits) -> FastAPI:
     async def refused(_: Request, error: HTTPException) -> Response:
         return _json(_failure(error.detail), error.status_code, error.headers)
 
+    @app.exception_handler(ClientDisconnect)
+    async def gone(_: Request, __: ClientDisconnect) -> Response:
+        return _json(_failure("the client closed the connection."), 400)
+
     @app.exception_handler(RequestValidationError)
     async def bad_query(_: Request, error: RequestValidationError) -> Response:
         return _json(_failure(schemas.causes(error.errors())), 422)
@@ -100,56 +112,67 @@ def make_app(pipeline: Pipeline, limits: Limits) -> FastAPI:
     return app
 
 
+class _Body(NamedTuple):
+    request: Request
+    content: Any
+    size: int  # bytes
+
+
 class _Service:
     def __init__(self, pipeline: Pipeline, limits: Limits) -> None:
-        self._batcher, self._limits = Batcher(pipeline), limits
+        # What a model sets up on first use must be ready before threads share it.
+        pipeline([Input("text", "Ana lost her keys.")])
+        self._lanes = [Batcher(pipeline) for _ in range(len(_LANE_BYTES) + 1)]
+        self._limits, self._model = limits, pipeline.model
         self._language = pipeline.model.language
         self._replaced_fields: set[str] = set()  # so that the log tells of each once
+        self.uploads = Uploads(limits.body_bytes)
         self.waiting = 0
 
-    async def read(self, request: Request) -> Any:
-        limit = self._limits.body_bytes
-        too_large = HTTPException(413, f"a body may have {limit:,} bytes. Split it.")
-        if int(request.headers.get("content-length", 0)) > limit:
-            raise too_large
+    async def read(self, request: Request) -> _Body:
         self._check_room()
-        body = bytearray()
+        body = await self.uploads.read(request)
         try:
-            async for part in request.stream():
-                body += part
-                if len(body) > limit:
-                    raise too_large
-            return json.loads(body, parse_constant=_finite, parse_float=_finite)
-        except (ValueError, RecursionError, ClientDisconnect) as error:
+            content = json.loads(body, parse_constant=_finite, parse_float=_finite)
+        except (ValueError, RecursionError) as error:
             raise HTTPException(400, f"the body is not valid JSON in UTF-8 ({error}).") from None
+        return _Body(request, content, len(body))
 
     async def one(
-        self, row: Any, options: Options, write: Callable[[Resolved, Options], str]
+        self, body: _Body, options: Options, write: Callable[[Resolved, Options], str]
     ) -> str:
-        (result,) = await self._results([Task("text", row, options, write)])
+        (result,) = await self._results(body, [Task("text", body.content, options, write)])
         if isinstance(result, BaseException):
             raise HTTPException(422 if isinstance(result, InputError) else 500, _cause(result))
         return result
 
-    async def each(self, rows: list[Any], options: Options) -> list[str]:
-        tasks = [Task(f"row {n}", row, options, self.as_row) for n, row in enumerate(rows, 1)]
-        results = await self._results(tasks)
+    async def each(self, body: _Body, options: Options) -> list[str]:
+        rows = enumerate(body.content, 1)
+        tasks = [Task(f"row {n}", row, options, self.as_row) for n, row in rows]
+        results = await self._results(body, tasks)
         return [own if isinstance(own, str) else _failure(_cause(own)) for own in results]
 
-    async def _results(self, tasks: Sequence[Task]) -> list[str | BaseException]:
+    async def _results(self, body: _Body, tasks: Sequence[Task]) -> list[str | BaseException]:
         self._check_room()
+        lane = self._lanes[bisect(_LANE_BYTES, body.size)]
+        lane.submit(tasks)
+        pending = (asyncio.wrap_future(task.answer) for task in tasks)
+        answers = asyncio.gather(*pending, return_exceptions=True)
+        gone = asyncio.ensure_future(body.request.receive())  # after the body, only that can come
         self.waiting += 1
         try:
-            self._batcher.submit(tasks)
-            answers = (asyncio.wrap_future(task.answer) for task in tasks)
-            return await asyncio.gather(*answers, return_exceptions=True)
+            await asyncio.wait({answers, gone}, return_when=asyncio.FIRST_COMPLETED)
+            if not answers.done():
+                lane.drop(tasks)
+                raise ClientDisconnect
+            return answers.result()
         finally:
             self.waiting -= 1
+            gone.cancel()
 
     def _check_room(self) -> None:
         if self.waiting >= self._limits.requests:
-            cause = f"the queue is full, with {self.waiting} request(s). Try again soon."
-            raise HTTPException(503, cause, {"Retry-After": "1"})
+            raise busy(f"the queue is full, with {self.waiting} request(s)")
 
     def as_row(self, resolved: Resolved, options: Options) -> str:
         wording = options.model_dump(include={"min_confidence", "first_person", "annotate"})
@@ -168,7 +191,9 @@ class _Service:
 
     def as_page(self, resolved: Resolved, _: Options) -> str:
         writer = Writer("html", language=self._language)
-        return writer.start() + writer.write(resolved, True, 0) + writer.end()
+        # The log tells of another language once, but each reader of a page must hear of it.
+        warning = html.warning(LanguageWatch(self._model).warning(resolved.document))
+        return writer.start() + warning + writer.write(resolved, True, 0) + writer.end()
 
 
 def _finite(number: str) -> float:

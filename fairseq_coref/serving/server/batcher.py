@@ -1,6 +1,7 @@
-"""One thread runs the model, on all the rows that arrived while it was busy."""
+"""A thread that runs the model on all the rows that arrived while it was busy."""
 
-from collections import deque
+import threading
+from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
@@ -19,13 +20,14 @@ from fairseq_coref.settling.cast import cast_of
 from fairseq_coref.text.language import code_or_auto
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Task:
     name: str
     row: Any
     options: Options
     write: Callable[[Resolved, Options], str]
     answer: "Future[str]" = field(default_factory=Future)
+    abandoned: threading.Event = field(default_factory=threading.Event)  # its client has gone
 
 
 class _Read(NamedTuple):
@@ -34,24 +36,57 @@ class _Read(NamedTuple):
     input: Input
 
 
+class _AbandonedError(Exception):
+    pass
+
+
+class _Brake:
+    """A meter that stops the model part of the way, once nobody waits for its batch."""
+
+    def __init__(self, batch: Sequence[_Read]) -> None:
+        self._tasks = [own.task for own in batch]
+
+    def advance(self, words: int) -> None:
+        if all(task.abandoned.is_set() for task in self._tasks):
+            raise _AbandonedError
+
+    def expect(self, words_in_batch: int) -> None:
+        self.advance(0)
+
+
 class Batcher:
     def __init__(self, pipeline: Pipeline) -> None:
-        self._pipeline = pipeline
-        self._waiting: deque[Task] = deque()
+        # It shares the model with other batchers, but sets its own options for each batch.
+        self._pipeline = replace(pipeline)
+        self._pipeline.predictor = pipeline.predictor
+        self._pipeline.language_watch = pipeline.language_watch
+        self._waiting: OrderedDict[Task, None] = OrderedDict()
+        self._lock = threading.Lock()
         self._thread = ThreadPoolExecutor(1, "model")
 
     def submit(self, tasks: Iterable[Task]) -> None:
-        self._waiting.extend(tasks)
+        with self._lock:
+            self._waiting.update(dict.fromkeys(tasks))
         self._thread.submit(self._drain)
+
+    def drop(self, tasks: Iterable[Task]) -> None:
+        """Rows that still wait are let go now, and not when their turn comes behind a book."""
+        with self._lock:
+            for task in tasks:
+                task.abandoned.set()
+                self._waiting.pop(task, None)
 
     def _drain(self) -> None:
         for batch in in_batches(self._arrivals(), lambda own: words_in(own.input)):
             for _, alike in groupby(batch, lambda o: (o.options.singletons, o.options.characters)):
                 self._answer(list(alike))
 
+    def _next(self) -> Task | None:
+        with self._lock:
+            return self._waiting.popitem(last=False)[0] if self._waiting else None
+
     def _arrivals(self) -> Iterator[_Read]:
-        while self._waiting:
-            task = self._waiting.popleft()
+        while task := self._next():
             if task.answer.set_running_or_notify_cancel():
                 try:
                     own = _read(task)
@@ -65,7 +100,9 @@ class Batcher:
         try:
             self._pipeline.singletons = batch[0].options.singletons
             self._pipeline.characters = cast_of(batch[0].options.characters)
-            results = self._pipeline([own.input for own in batch])
+            results = self._pipeline([own.input for own in batch], _Brake(batch))
+        except _AbandonedError:
+            return
         except Exception as error:
             if len(batch) == 1:
                 batch[0].task.answer.set_exception(error)

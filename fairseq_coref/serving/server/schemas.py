@@ -103,6 +103,7 @@ class Failure(BaseModel):
 class Health(BaseModel):
     status: Literal["ok"] = "ok"
     waiting: int = Field(description="Requests that are not yet answered")
+    uploading: int = Field(description="Requests whose body is still arriving")
 
 
 def request_body(may_be_list: bool) -> dict[str, Any]:

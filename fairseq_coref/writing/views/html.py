@@ -58,6 +58,10 @@ def page_end() -> str:
     return str(_parts().end())
 
 
+def warning(message: str | None) -> str:
+    return str(_parts().warning(message)) if message else ""
+
+
 def section(
     name: str, document: Shown, comparison: Comparison | None = None, conll: float | None = None
 ) -> str:
