@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from fairseq_coref.core.document import Document, Mention
 from fairseq_coref.settling.cast import Cast, spelling
+from fairseq_coref.settling.cast_index import cast_in
 from fairseq_coref.settling.identity import Identity
 from fairseq_coref.settling.names import parse_label
 from fairseq_coref.settling.reading import Reading
@@ -38,6 +39,7 @@ class Certainties:
     def __init__(self, text: Wordings, cast: Cast, is_english: bool) -> None:
         self.text = text
         self.turns = list(turns_of(text.document))
+        cast = cast_in(text.document, cast)
         members = {name: identity for row in cast for identity in [_member(row)] for name in row}
         by_spelling = {spelling(name): identity for name, identity in members.items()}
         self.speakers = {

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 
 from fairseq_coref.core.document import Mention
-from fairseq_coref.settling.cast import spelling
+from fairseq_coref.settling.cast_index import Spellings, spelled_words
 from fairseq_coref.settling.evidence import OUT_OF_SIGHT
 from fairseq_coref.settling.names import Name, bare
 from fairseq_coref.settling.wordings import Span, Wordings
@@ -16,20 +16,14 @@ _INSIDE_A_PHRASE = closed.DETERMINERS | (closed.NAME_PARTICLES - {"of", "and", "
 
 def occurrences(text: Wordings, names: Iterable[str]) -> dict[Span, str]:
     """The longest of the names at each place, unless it is only part of a name there."""
-    wanted = {spelling(name): name for name in names}
-    openings = {own[:length] for own in wanted for length in range(1, len(own) + 1)}
-    spelled = {word: spelling(word) for word in set(text.words)} if wanted else {}
+    wanted = Spellings(names)
+    spelled = spelled_words(text.words) if wanted.names else []
     found, free = {}, 0
-    for start, word in enumerate(text.words if wanted else ()):
-        if start < free or not spelled[word]:
-            continue
-        joined, longest = "", None
-        for end in range(start, len(text.words)):
-            joined += spelled[text.words[end]]
-            if joined not in openings or (end > start and end in text.starts):
-                break
-            if joined in wanted and spelled[text.words[end]]:
-                longest = end, wanted[joined]
+    for start, word in enumerate(text.words if wanted.names else ()):
+        longest = None
+        for end, name in wanted.starting_at(spelled, start) if start >= free else ():
+            if not text.document.crosses_sentences(Mention(start, end)):
+                longest = end, name
         if longest and not (word.islower() and longest[1][0].isupper()):
             end, name = longest
             if not _continues(text, start, -1) and not _continues(text, end, 1):

@@ -3,6 +3,7 @@ import pytest
 from fairseq_coref import InputError, Resolver
 from fairseq_coref.resolving.results import Document
 from fairseq_coref.settling.cast import cast_of
+from fairseq_coref.settling.cast_index import cast_in
 from fairseq_coref.settling.persons import is_person
 from tests.unit.settling.predictions import predicted, settled
 
@@ -46,6 +47,12 @@ def test_the_result_obeys_the_cast(options):
         ["Charlotte Lucas", "Mrs. Collins", "She"],
         ["Lucas", "Lucas"],
     ]
+
+
+def test_a_document_is_compared_only_with_the_characters_that_it_may_name():
+    named = (("Elizabeth Orr",), ("Tom McDonald",), ("the old man",), ("De Witt",))
+    document = predicted("[Lizzy] met [Mr. McDonald], [the old man] and [DeWitt].")
+    assert cast_in(document, (("Ana Ruiz", "Nan"), *named, ("the old dog",))) == named
 
 
 def test_an_alias_inside_another_name_is_not_the_characters():
