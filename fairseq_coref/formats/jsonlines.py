@@ -13,7 +13,8 @@ from fairseq_coref.formats.corpus_file import NO_SPEAKER, CorpusFile, split_key
 
 # What `resolve` adds to a row, and what would be stale beside other clusters.
 _ABOUT_CLUSTERS = (
-    "char_clusters names types aliases quotations confidences resolved_text replacements"
+    "char_clusters names types aliases quotations confidences resolved_text replacements "
+    "named_once entity_ids"
 ).split()
 _ABOUT_WORDS = ("sentences", "speakers")
 

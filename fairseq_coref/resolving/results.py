@@ -10,7 +10,7 @@ from fairseq_coref.core.errors import InputError
 from fairseq_coref.resolving.zeros import Dropped
 from fairseq_coref.settling.naming import Namer
 from fairseq_coref.writing.chunks.cutting import cut
-from fairseq_coref.writing.chunks.passages import MAX_WORDS, Chunk, ChunkEntity, chunks_of
+from fairseq_coref.writing.chunks.passages import MAX_WORDS, Chunk, chunks_of
 from fairseq_coref.writing.resolved.editing import Replacement, apply
 from fairseq_coref.writing.resolved.rewriting import MIN_CONFIDENCE, RewriteOptions, Rewriter
 
@@ -89,16 +89,21 @@ class Document:
     @cached_property
     def entities(self) -> list[Entity]:
         """In order of first mention."""
-        namer = Namer(self._document)
-        return [
-            Entity(
-                namer.name(entity),
-                tuple(map(self._mention, entity)),
-                core.kind_of(entity),
-                namer.aliases(entity),
-            )
-            for entity in self._document.entities
-        ]
+        return list(map(self._entity, self._document.entities))
+
+    @cached_property
+    def named_once(self) -> list[Entity]:
+        """The singletons that `entities` leaves out, if they have a proper name."""
+        alone = ((mention,) for mention in self._document.left_out)
+        return [self._entity(own) for own in alone if self._namer.aliases(own)]
+
+    @cached_property
+    def _namer(self) -> Namer:
+        return Namer(self._document)
+
+    def _entity(self, entity: core.Entity) -> Entity:
+        name, aliases = self._namer.name(entity), self._namer.aliases(entity)
+        return Entity(name, tuple(map(self._mention, entity)), core.kind_of(entity), aliases)
 
     @cached_property
     def quotations(self) -> list[Quotation]:
@@ -200,11 +205,9 @@ class Document:
             raise InputError("max_words must be a whole number above 0. For own cuts, use spans=.")
         document, annotate = self._document, annotate or self.language != "en"
         wording = RewriteOptions(min_confidence, first_person=first_person, annotate=annotate)
-        entities = [ChunkEntity(n, own.name, own.type) for n, own in enumerate(self.entities)]
+        rewriter = Rewriter(document, self.language, wording)
         spans = cut(document, max_words) if spans is None else spans
-        return list(
-            chunks_of(document, spans, entities, Rewriter(document, self.language, wording))
-        )
+        return list(chunks_of(document, spans, self.entities, self.named_once, rewriter))
 
     def to_dict(self) -> dict[str, Any]:
         """The fields of a jsonlines row, less `doc_key`."""
@@ -217,6 +220,16 @@ class Document:
             "names": [entity.name for entity in self.entities],
             "types": [entity.type for entity in self.entities],
             "aliases": [list(entity.aliases) for entity in self.entities],
+            "named_once": [
+                {
+                    "name": entity.name,
+                    "type": entity.type,
+                    "span": [own.start_char, own.end_char],
+                    "tokens": [own.first_token, own.last_token],
+                }
+                for entity in self.named_once
+                for own in entity.mentions
+            ],
             "quotations": [
                 {"span": [own.start_char, own.end_char], "speaker": speaker}
                 for own, speaker in zip(self.quotations, self._speakers, strict=True)

@@ -32,7 +32,7 @@ def test_chunks_are_rows_with_the_input_s_other_fields(resolve, tmp_path):
     flags = "--text-field", "body", "--format", "chunks", "--chunk-words", 4
     _, row = resolve(tmp_path / "a.jsonl", *flags).rows
     assert row.pop("entities")[0].items() >= {"id": 0, "name": "Ana Ruiz"}.items()
-    expected = {"chunk": 1, "text": "Ana Ruiz left. She ran.", "span": [22, 40]}
+    expected = {"chunk": 1, "text": "Ana Ruiz left. She ran.", "span": [22, 40], "named_once": []}
     assert row == {"doc_key": "7", "id": 7, "team": "x", **expected}
 
 

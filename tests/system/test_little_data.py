@@ -187,4 +187,6 @@ def test_the_recipe_by_genre_trains_on_each_and_scores_the_test_set(run, command
     here = tmp_path / "span_ranker/1-steps/seed-1"
     for genre in genres:
         assert json.loads((here / f"{genre}.jsonl").read_text())["genre"] == genre
-        assert re.match("score t .* --by-genre", (here / f"{genre}.with-l-100000.test.txt").read_text())
+        assert re.match(
+            "score t .* --by-genre", (here / f"{genre}.with-l-100000.test.txt").read_text()
+        )

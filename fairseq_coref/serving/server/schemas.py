@@ -65,16 +65,27 @@ class Replacement(BaseModel):
     text: str
 
 
-class ChunkEntity(BaseModel):
-    id: int
+class Named(BaseModel):
     name: str
     type: str | None
+
+
+class NamedOnce(Named):
+    span: _Span
+    tokens: _Span
+
+
+class ChunkEntity(Named):
+    id: int
+    aliases: list[str]
+    mentions: list[str]
 
 
 class Chunk(BaseModel):
     text: str
     span: _Span
     entities: list[ChunkEntity]
+    named_once: list[Named]
 
 
 class Answer(BaseModel):
@@ -89,6 +100,7 @@ class Answer(BaseModel):
     names: list[str]
     types: list[str | None]
     aliases: list[list[str]]
+    named_once: list[NamedOnce]
     quotations: list[Quotation]
     confidences: list[list[float | None]]
     resolved_text: str | None = None

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError
@@ -12,7 +12,11 @@ from fairseq_coref.writing.chunks.cutting import Span, shown
 from fairseq_coref.writing.resolved.editing import Replacement, apply
 from fairseq_coref.writing.resolved.rewriting import Rewriter
 
+if TYPE_CHECKING:
+    from fairseq_coref.resolving.results import Entity
+
 MAX_WORDS = 200
+_MAX_ALIASES = 10  # since each chunk repeats them
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,8 @@ class ChunkEntity:
     id: int  # its index in the document's entities
     name: str
     type: str | None
+    aliases: tuple[str, ...]  # in the whole document
+    mentions: tuple[str, ...]  # in this chunk, as the source has them
 
 
 @dataclass(frozen=True)
@@ -30,10 +36,18 @@ class Chunk:
     start_char: int
     end_char: int
     entities: tuple[ChunkEntity, ...]  # all that it mentions, in the order in which it does
+    named_once: tuple["Entity", ...]
 
     def to_dict(self) -> dict[str, Any]:
-        entities = [dict(vars(entity)) for entity in self.entities]
-        return {"text": self.text, "span": [self.start_char, self.end_char], "entities": entities}
+        return {
+            "text": self.text,
+            "span": [self.start_char, self.end_char],
+            "entities": [
+                vars(own) | {"aliases": list(own.aliases), "mentions": list(own.mentions)}
+                for own in self.entities
+            ],
+            "named_once": [{"name": own.name, "type": own.type} for own in self.named_once],
+        }
 
 
 class _Place(NamedTuple):
@@ -46,49 +60,67 @@ class _Place(NamedTuple):
 
 
 def chunks_of(
-    document: Document, spans: Iterable[Span], entities: Sequence[ChunkEntity], rewriter: Rewriter
+    document: Document,
+    spans: Iterable[Span],
+    entities: Sequence["Entity"],
+    named_once: Sequence["Entity"],
+    rewriter: Rewriter,
 ) -> Iterator[Chunk]:
     text = document.text or ""
-    changes = {target.mention.span: edits for target, edits in rewriter.changes()}
-    places = sorted(
-        (
-            _Place(*document.characters(mention), number, changes.get(mention.span, []))
-            for number, entity in enumerate(document.entities)
-            for mention in entity
-        ),
-        key=lambda place: (place.start, -place.end),
-    )
-    starts = [place.start for place in places]
+    changes = {document.characters(target.mention): edits for target, edits in rewriter.changes()}
+    linked, alone = _places(entities, changes), _places(named_once, {})
     for span in spans:
         start, end = _checked(span, len(text))
-        begun = places[bisect_left(starts, start) : bisect_left(starts, end)]
-        inside = [place for place in begun if place.end <= end]
-        named = {
-            place.entity
-            for place in inside
-            if _words(entities[place.entity].name) <= _words(text[place.start : place.end])
-        }
-        own = apply(text, _introductions(inside, named, start, end), start, end)
-        numbers = dict.fromkeys(place.entity for place in inside)
-        yield Chunk(shown(own, document.markup), start, end, tuple(entities[n] for n in numbers))
+        inside, mentions = _within(linked, start, end), dict[int, list[str]]()
+        for place in inside:
+            mentions.setdefault(place.entity, []).append(text[place.start : place.end])
+        mentioned = tuple(_in_chunk(n, entities[n], own) for n, own in mentions.items())
+        unnamed = {own.id for own in mentioned if not _is_named(own)}
+        edited = apply(text, _introductions(inside, unnamed, start, end), start, end)
+        once = tuple(named_once[place.entity] for place in _within(alone, start, end))
+        yield Chunk(shown(edited, document.markup), start, end, mentioned, once)
 
 
-def _introductions(
-    places: Iterable[_Place], named: set[int], start: int, end: int
-) -> list[Replacement]:
-    """A name for the first pronoun of each entity that has none here."""
-    chosen: dict[int, list[Replacement]] = {}
-    for place in places:
-        # A user's own cut may fall between a pronoun and its verb.
-        fits = all(start <= edit.start_char and edit.end_char <= end for edit in place.edits)
-        if place.edits and fits and place.entity not in named:
-            chosen.setdefault(place.entity, place.edits)
-    # A verb with two subjects changes once.
-    return sorted({edit.start_char: edit for own in chosen.values() for edit in own}.values())
+def _places(entities: Sequence["Entity"], changes: dict[Span, list[Replacement]]) -> list[_Place]:
+    places = (
+        _Place(m.start_char, m.end_char, number, changes.get((m.start_char, m.end_char), []))
+        for number, entity in enumerate(entities)
+        for m in entity.mentions
+    )
+    return sorted(places, key=lambda place: (place.start, -place.end))
+
+
+def _within(places: list[_Place], start: int, end: int) -> list[_Place]:
+    first, stop = (bisect_left(places, edge, key=lambda own: own.start) for edge in (start, end))
+    return [place for place in places[first:stop] if place.end <= end]
+
+
+def _in_chunk(number: int, entity: "Entity", mentions: list[str]) -> ChunkEntity:
+    aliases = entity.aliases[:_MAX_ALIASES]
+    return ChunkEntity(number, entity.name, entity.type, aliases, tuple(mentions))
+
+
+def _is_named(entity: ChunkEntity) -> bool:
+    name = _words(entity.name)
+    return any(name <= _words(mention) for mention in entity.mentions)
 
 
 def _words(name: str) -> set[str]:
     return set(re.findall(r"\w+", name.casefold())) - {"the", "a", "an"}
+
+
+def _introductions(
+    places: Iterable[_Place], unnamed: set[int], start: int, end: int
+) -> list[Replacement]:
+    """A name for the first pronoun of each of these entities."""
+    chosen: dict[int, list[Replacement]] = {}
+    for place in places:
+        # A user's own cut may fall between a pronoun and its verb.
+        fits = all(start <= edit.start_char and edit.end_char <= end for edit in place.edits)
+        if place.edits and fits and place.entity in unnamed:
+            chosen.setdefault(place.entity, place.edits)
+    # A verb with two subjects changes once.
+    return sorted({edit.start_char: edit for own in chosen.values() for edit in own}.values())
 
 
 def _checked(span: Span, length: int) -> Span:

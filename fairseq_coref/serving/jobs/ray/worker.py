@@ -15,7 +15,8 @@ from fairseq_coref.resolving.pipeline import Pipeline, Resolved, words_in
 from fairseq_coref.serving.jobs.ray.parts import Part
 from fairseq_coref.serving.jobs.writers import Writer
 
-_SPANS = pa.list_(pa.list_(pa.list_(pa.int32())))
+_SPAN = pa.list_(pa.int32())
+_SPANS = pa.list_(pa.list_(_SPAN))
 # Stated, so that a part with no entities has the types of the others.
 _COLUMNS = {
     "sentences": pa.list_(pa.list_(pa.large_string())),
@@ -24,7 +25,10 @@ _COLUMNS = {
     "names": pa.list_(pa.large_string()),
     "types": pa.list_(pa.large_string()),
     "aliases": pa.list_(pa.list_(pa.large_string())),
-    "quotations": pa.list_(pa.struct({"span": pa.list_(pa.int32()), "speaker": pa.int32()})),
+    "named_once": pa.list_(
+        pa.struct({"name": pa.string(), "type": pa.string(), "span": _SPAN, "tokens": _SPAN})
+    ),
+    "quotations": pa.list_(pa.struct({"span": _SPAN, "speaker": pa.int32()})),
     "confidences": pa.list_(pa.list_(pa.float64())),
 }
 
