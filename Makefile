@@ -31,9 +31,9 @@ lint: install .venv/dev
 # Not an editable install: fairseq would then find the plugin only from this folder.
 .venv/installed: .venv/base setup.py $(SOURCES)
 	rm -rf build
-	"$(BIN)/pip" install --quiet .
+	"$(BIN)/pip" install --quiet ".[train]"
 	touch $@
 
 .venv/dev: .venv/base setup.py
-	"$(BIN)/pip" install --quiet ".[dev,langchain,ray,server,spacy]"
+	"$(BIN)/pip" install --quiet ".[dev,langchain,ray,server,spacy,train]"
 	touch $@

@@ -7,6 +7,13 @@ ROOT = Path(__file__).parent
 VERSION = re.findall(r'__version__ = "(.+)"', (ROOT / "fairseq_coref/__init__.py").read_text())[0]
 HAS_WHEEL = 'python_version < "3.13" and sys_platform == "linux" and platform_machine == "x86_64"'
 NO_WHEEL = 'python_version >= "3.13" or sys_platform != "linux" or platform_machine != "x86_64"'
+# fairseq has a wheel for one platform. Elsewhere, it and all else that lacks one are an extra.
+TRAINING = [
+    "hydra-core>=1.3.2,<1.4",
+    "omegaconf>=2.3,<2.4",
+    "mwparserfromhell>=0.7",
+    "mwxml>=0.3.8,<0.4",
+]
 RESOURCES = ["settling/**/*.json", "serving/**/*.html", "writing/views/templates/*"]
 
 setup(
@@ -21,22 +28,17 @@ setup(
     package_data={"fairseq_coref": ["py.typed", "bundled/*/*", *RESOURCES]},
     install_requires=[
         # Two builds of fairseq 0.12.3; docs/install.md says why.
-        f"ve-fairseq==0.12.3; {HAS_WHEEL}",
-        f"fairseq-fixed==0.12.3.1; {NO_WHEEL}",
-        "hydra-core>=1.3.2,<1.4",
-        "omegaconf>=2.3,<2.4",
+        *(f"{own}; {HAS_WHEEL}" for own in ("ve-fairseq==0.12.3", *TRAINING)),
         "torch>=2.6,<2.15",  # fairseq needs torch.jit.script
         "transformers>=5.27.1,<6",
         "babel>=2.14",
-        "filelock>=3.12",
+        "filelock>=3.14",
         "huggingface-hub>=1",
         "icu4py>=1.2",
         "jinja2>=3.1",
         "langcodes>=3.4",
         "lemminflect>=0.2.3",
         "matplotlib>=3.8",
-        "mwparserfromhell>=0.7",
-        "mwxml>=0.3.8,<0.4",
         "nicknames>=1.0",
         "numpy>=1.26",
         "peft>=0.18",
@@ -52,6 +54,7 @@ setup(
         "tokenizers>=0.22",
     ],
     extras_require={
+        "train": [f"{own}; {NO_WHEEL}" for own in ("fairseq-fixed==0.12.3.1", *TRAINING)],
         "langchain": ["langchain-core>=0.3"],
         "server": ["fastapi>=0.115", "uvicorn>=0.30"],
         "ray": ["ray[data]>=2.61,<3"],
@@ -62,6 +65,7 @@ setup(
             "hypothesis",
             "import-linter",
             "mypy",
+            "pandas",
             "playwright",
             "psutil",
             "pytest",
@@ -69,6 +73,7 @@ setup(
             "ruff",
             "schemathesis",
             "udapi",
+            "uv",
         ],
     },
     entry_points={

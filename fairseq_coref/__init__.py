@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from fairseq_coref.resolving.resolver import Resolver
     from fairseq_coref.resolving.results import Document, Entity, Mention
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Document", "Entity", "InputError", "Mention", "Resolver", "read_corpus", "score"]
 
 

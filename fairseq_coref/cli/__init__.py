@@ -1,6 +1,8 @@
 """The `fairseq-coref` command. A module imports what is slow only when its command runs."""
 
 import argparse
+import atexit
+import gc
 import io
 import logging
 import os
@@ -26,6 +28,7 @@ from fairseq_coref.cli import (
     train,
 )
 from fairseq_coref.core.errors import InputError, reported_as_full
+from fairseq_coref.core.extras import require
 from fairseq_coref.core.terminal import printable
 
 _COMMANDS = (
@@ -44,13 +47,20 @@ _COMMANDS = (
     merge,
     ceiling,
 )
+_NEEDS = {
+    "train": ["fairseq"],
+    "distil": ["fairseq"],
+    "links": ["mwxml", "mwparserfromhell"],
+    "serve": ["fastapi", "uvicorn"],
+    "distribute": ["ray", "pyarrow"],
+}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else list(arguments)
     options = _parser().parse_args(arguments)
     options.command_line = ["fairseq-coref", *arguments]
-    return _execute(options)
+    return _execute(options, options.command)
 
 
 def run_script(
@@ -61,14 +71,16 @@ def run_script(
     """Run a standalone script with the messages and exit status of a command."""
     parser = argparse.ArgumentParser(description=description, allow_abbrev=False)
     add_arguments(parser)
-    parser.set_defaults(run=run)
-    sys.exit(_execute(parser.parse_args()))
+    parser.set_defaults(run=run, out=parser.get_default("out"))
+    sys.exit(_execute(parser.parse_args(), parser.prog))
 
 
-def _execute(options: argparse.Namespace) -> int:
+def _execute(options: argparse.Namespace, command: str) -> int:
     _set_up_output()
+    atexit.register(gc.freeze)  # or exiting searches all of torch's objects for cycles
     try:
-        with reported_as_full(getattr(options, "out", None) or "standard output"):
+        require(command, *_NEEDS.get(command, ()))
+        with reported_as_full(options.out or "standard output"):
             options.run(options)
             sys.stdout.flush()
     except InputError as error:
@@ -104,7 +116,7 @@ def _parser() -> argparse.ArgumentParser:
         # An abbreviation that works today could be ambiguous once a flag is added.
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         module.add_arguments(command)
-        command.set_defaults(run=module.run)
+        command.set_defaults(run=module.run, command=name, out=command.get_default("out"))
     return parser
 
 

@@ -3,7 +3,6 @@
 import logging
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Iterable
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -44,8 +43,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    if not all(map(find_spec, ("ray", "pyarrow"))):
-        raise InputError('distribute needs Ray. Install the extra: pip install ".[ray]"')
     from fairseq_coref.resolving.pipeline import Pipeline
     from fairseq_coref.serving.jobs.ray.cluster import connected, plan_workers, resolve_files
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from fairseq_coref.cli.options import add_encoder
 from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.extras import require
 from fairseq_coref.core.files import read_json, whole_folder, write_json, write_lines
 from fairseq_coref.networks.model_folder import CONFIG, has_own_encoder, read_config
 from fairseq_coref.networks.model_location import (
@@ -50,6 +51,7 @@ def _of_checkpoint(checkpoint: Path, options: Namespace) -> None:
         raise InputError(f"{checkpoint}: no such checkpoint.")
     if options.encoder:
         raise InputError("--encoder is for a model folder. Export the checkpoint, and then that.")
+    require("exporting a checkpoint", "fairseq")
     from fairseq_coref.training.card import checkpoint_card_lines
     from fairseq_coref.training.checkpoints import export_checkpoint
 

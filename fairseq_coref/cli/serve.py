@@ -2,12 +2,10 @@
 
 import logging
 from argparse import ArgumentParser, Namespace
-from importlib.util import find_spec
 
 from fairseq_coref.cli.options import positive, whole_number
 from fairseq_coref.cli.prediction import add_model, model_choice
 from fairseq_coref.cli.texts import add_language
-from fairseq_coref.core.errors import InputError
 from fairseq_coref.networks.model_location import locate_model
 
 logger = logging.getLogger(__name__)
@@ -37,8 +35,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    if not all(map(find_spec, ("fastapi", "uvicorn"))):
-        raise InputError('serve needs FastAPI. Install the extra: pip install ".[server]"')
     from fairseq_coref.resolving.pipeline import Pipeline
     from fairseq_coref.serving.server.app import Limits, make_app
     from fairseq_coref.serving.server.running import listening, serve

@@ -18,6 +18,10 @@ _CPU_WORDS, _GPU_WORDS = 400, 5000  # pairs of mentions grow with the square of 
 
 T = TypeVar("T")
 
+# A fork inherits OpenMP's pool but not its threads, and would wait for them for ever.
+if hasattr(os, "register_at_fork"):  # Windows has no fork
+    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
+
 
 def choose_device(name: str | None = None) -> torch.device:
     """By default a GPU, where there is one."""
@@ -61,16 +65,17 @@ def in_passes(
     return in_batches(texts, words_in, _GPU_WORDS, max_items=_GPU_WORDS)
 
 
-def _has_avx512() -> bool:
+def _has_avx512(part: str) -> bool:
     """As torch sees it, so that ATEN_CPU_CAPABILITY=avx2 stands in for a plain processor."""
-    return torch.backends.cpu.get_cpu_capability() == "AVX512"
+    is_supported = getattr(torch.cpu, f"_is_{part}_supported", lambda: False)  # private, so may go
+    return torch.backends.cpu.get_cpu_capability() == "AVX512" and is_supported()
 
 
 def has_bf16(device: torch.device) -> bool:
     """Whether the hardware computes in bfloat16. Emulating it is far slower than float32."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and _has_avx512() and torch.cpu._is_avx512_bf16_supported()
+    return device.type == "cpu" and _has_avx512("avx512_bf16")
 
 
 def has_int8() -> bool:
@@ -80,7 +85,7 @@ def has_int8() -> bool:
 
 
 def has_vnni() -> bool:
-    return _has_avx512() and torch.cpu._is_vnni_supported()
+    return _has_avx512("vnni")
 
 
 @contextmanager

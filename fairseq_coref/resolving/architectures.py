@@ -1,6 +1,8 @@
 """The table of architectures: what each can do, and how it is loaded and trained."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -73,4 +75,17 @@ def load_predictor(model: ModelChoice) -> Predictor:
         if getattr(model, option) and option not in architecture.prediction_options:
             able = (own.name for own in ARCHITECTURES.values() if option in own.prediction_options)
             raise InputError(f"{flag(option)} needs a {' or '.join(able)} model.")
-    return (predictors.ensemble if model.is_ensemble else architecture.load)(model)
+    with _without_collections():
+        return (predictors.ensemble if model.is_ensemble else architecture.load)(model)
+
+
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """Importing torch makes no garbage, and searching for some takes a tenth of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.extras import require
 from fairseq_coref.networks.model_location import partners_of, reported_as_partner
 from fairseq_coref.resolving.rules import predict_by_rules
 
@@ -108,6 +109,7 @@ def span_ranker(model: ModelChoice) -> Predictor:
 
 
 def tex2kor(model: ModelChoice) -> Predictor:
+    require("a tex2kor model", "fairseq")
     from fairseq_coref.plugin.tex2kor.folder import Tex2korFolder
 
     device = _device(model)

@@ -1,5 +1,6 @@
 """The Python interface: text in, entities out."""
 
+import reprlib
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -20,8 +21,14 @@ from fairseq_coref.resolving.predictors import ModelChoice
 from fairseq_coref.resolving.results import Document
 from fairseq_coref.resolving.zeros import dropped_words
 from fairseq_coref.settling.cast import GivenCast, cast_of
-from fairseq_coref.text.given import MARKUPS, Text, are_messages, transcript, written
+from fairseq_coref.text.given import MARKUPS, Text, Written, are_messages, transcript, written
 from fairseq_coref.text.language import code_or_auto
+
+_IF_MISSING = ' It is a missing value (texts count from 0). Drop those, or `.fillna("")` them.'
+
+
+class _NoTextError(InputError, TypeError):
+    """A gap in a user's data, or a slip in their program."""
 
 
 class Resolver:
@@ -101,6 +108,8 @@ class Resolver:
         """Resolve many texts, in order. They are read a batch at a time, however many there are."""
         if isinstance(texts, str):
             raise TypeError("pipe takes many texts. For one, call the resolver itself.")
+        if hasattr(texts, "columns"):  # its items are the columns' names
+            raise TypeError('pipe takes one column of a table, such as table["text"].')
         markup = _checked(markup)
         inputs = (self._input(f"text {n}", text, markup) for n, text in enumerate(texts))
         return self._resolve(inputs, language)
@@ -110,6 +119,11 @@ class Resolver:
             return Input(name, transcript(name, text, markup))
         if isinstance(text, str):
             return Input(name, written(text, markup, self._guess_speakers))
+        if not isinstance(text, list | tuple | Written):
+            raise _NoTextError(
+                f"{name}: expected a string, or a list of tokens, sentences or turns, and not "
+                f"{reprlib.repr(text)}.{_IF_MISSING if _is_missing(text) else ''}"
+            )
         if markup:
             raise InputError(f"{name}: markup is for a string or for turns, and not for tokens.")
         return Input(name, text)
@@ -124,6 +138,11 @@ class Resolver:
             Document(overt(own), code, tuple(dropped_words(own)), _with_zeros=own)
             for own in documents
         )
+
+
+def _is_missing(value: object) -> bool:
+    """None, or NumPy's or pandas' ways to say it."""
+    return str(value) in ("None", "nan", "<NA>", "NaT")
 
 
 def _checked(markup: str | None) -> str | None:

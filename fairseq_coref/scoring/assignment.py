@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
 _RESOLUTION = 2**36
 
@@ -13,6 +11,10 @@ def best_assignment(weights: Mapping[tuple[int, int], float]) -> list[tuple[int,
     """The pairs of greatest total weight that use no row or column twice."""
     if not weights:
         return []
+    # Late, since `resolve` imports this module and seldom calls it.
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+
     pairs = np.array(list(weights))
     rows, row_of = np.unique(pairs[:, 0], return_inverse=True)
     columns, column_of = np.unique(pairs[:, 1], return_inverse=True)

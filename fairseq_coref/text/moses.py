@@ -6,7 +6,6 @@ from functools import lru_cache
 from itertools import accumulate, pairwise
 
 import regex
-from sacremoses import MosesTokenizer
 
 from fairseq_coref.core.document import Token
 
@@ -28,6 +27,8 @@ _NEGATION = re.compile(r"[a-z]n't", re.IGNORECASE)
 
 class OffsetTokenizer:
     def __init__(self, language: str = "en") -> None:
+        from sacremoses import MosesTokenizer  # slow, and corpora and scores do without it
+
         self._language = language
         self._moses = MosesTokenizer(language)
         self._cached_spans = lru_cache(maxsize=50_000)(self._spans)

@@ -15,7 +15,7 @@ from fairseq_coref.networks.encoder.fast import FastEncoder
 from fairseq_coref.networks.encoder.files import _CHECKED, EncoderFiles
 from fairseq_coref.networks.encoder.inputs import split_into_segments
 from fairseq_coref.networks.encoder.pretrained import load_pretrained
-from fairseq_coref.networks.layers.int8 import Int8Linear, use_int8
+from fairseq_coref.networks.layers.int8 import Int8Linear, int8_works, use_int8
 from fairseq_coref.networks.pointer.folder import load_for_prediction, new_pointer, save_pointer
 from fairseq_coref.networks.settings import PointerSettings
 from tests.documents import AWKWARD_WORDS, document
@@ -122,3 +122,24 @@ def test_a_damaged_file_is_reported_by_the_quick_path(damaged, encoder, tmp_path
     (tmp_path / damaged).write_bytes((tmp_path / damaged).read_bytes()[:100])
     with pytest.raises(InputError, match="incomplete or damaged"):
         load_for_prediction(tmp_path, None, torch.device("cpu"), False)
+
+
+def _raising(*_):
+    raise RuntimeError("expected at most 3 arguments")
+
+
+@pytest.mark.parametrize("changed", [_raising, lambda inputs, *_: torch.ones(len(inputs), 32)])
+@torch.no_grad()
+def test_prediction_goes_on_in_float32_if_torch_changes_its_kernels(
+    changed, encoder, tmp_path, monkeypatch, request, caplog
+):
+    save_pointer(new_pointer(PointerSettings(str(encoder))), tmp_path)
+    text, cpu = document("Ana lost her keys ."), torch.device("cpu")
+    expected = load_for_prediction(tmp_path, None, cpu, full_precision=True).encode(text)
+    monkeypatch.setattr(torch.ops.onednn, "qlinear_pointwise", changed)
+    monkeypatch.delattr(torch.cpu, "_is_vnni_supported")
+    request.addfinalizer(int8_works.cache_clear)
+    int8_works.cache_clear()
+    found = load_for_prediction(tmp_path, None, cpu, full_precision=False).encode(text)
+    assert torch.equal(found, expected)
+    assert "float32" in caplog.text

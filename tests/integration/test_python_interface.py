@@ -5,7 +5,7 @@ from itertools import count, islice
 
 import pytest
 
-from fairseq_coref import Resolver
+from fairseq_coref import InputError, Resolver
 
 STORY = "Ana met Jon at the market. She gave him a lamp."
 
@@ -72,6 +72,17 @@ def test_what_is_no_text_is_refused(resolver):
         resolver(b"Ana left.")
     with pytest.raises(TypeError, match="many texts"):
         resolver.pipe(STORY)
+
+
+@pytest.mark.parametrize("kind", [object, "str", "string"])
+def test_a_missing_value_in_a_column_is_named(kind):
+    table = pytest.importorskip("pandas").DataFrame({"text": [STORY, None]}, dtype=kind)
+    resolver = Resolver.load("rules")
+    with pytest.raises(InputError, match=r"^text 1: .*missing value"):
+        list(resolver.pipe(table["text"]))
+    assert [own.text for own in resolver.pipe(table["text"].fillna(""))] == [STORY, ""]
+    with pytest.raises(TypeError, match="one column"):
+        resolver.pipe(table)
 
 
 def test_the_spacy_component_is_found_and_uses_spacys_tokens(pointer_model, tmp_path):

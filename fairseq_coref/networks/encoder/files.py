@@ -32,10 +32,10 @@ class EncoderFiles(NamedTuple):
             return cls(model / ENCODER)
         if name not in _CHECKED or not revision or Path(name).is_dir():
             return None
-        from huggingface_hub import try_to_load_from_cache
+        from huggingface_hub.constants import HF_HUB_CACHE
 
-        config = try_to_load_from_cache(name, "config.json", revision=revision)
-        return cls(Path(config).parent) if isinstance(config, str) else None
+        # The cache's documented layout. The client's own look-up imports its whole HTTP stack.
+        return cls(Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}", "snapshots", revision))
 
     def are_readable(self, with_weights: bool) -> bool:
         needed = ["config.json", "tokenizer.json", "tokenizer_config.json"]

@@ -7,10 +7,10 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from fairseq_coref.networks.devices import has_int8
 from fairseq_coref.networks.encoder.adapted_layer import AdaptedLayer
 from fairseq_coref.networks.encoder.fast import FastEncoder, is_supported
 from fairseq_coref.networks.encoder.trainable_parts import has_adapters, layers_of
+from fairseq_coref.networks.layers.int8 import int8_works
 
 _MEMORY_BYTES = 2 * 2**30
 
@@ -40,7 +40,7 @@ class FrozenMemory:
         if (
             self._exact
             or transformer.device.type != "cpu"
-            or not (has_int8() and is_supported(config))
+            or not (is_supported(config) and int8_works())
         ):
             return []
         with torch.no_grad(), torch.autocast("cpu", enabled=False):

@@ -1,11 +1,17 @@
 """A linear layer that multiplies 8-bit integers, for prediction on a CPU."""
 
+import logging
+from functools import cache
+
 import torch
 from torch import Tensor, nn
 
-from fairseq_coref.networks.devices import has_vnni
+from fairseq_coref.networks.devices import has_int8, has_vnni
+
+logger = logging.getLogger(__name__)
 
 _SMALLEST_SIDE = 128
+_TOLERANCE = 0.05  # rounding to 7 bits errs by a quarter of this
 _ZERO = 128  # of the inputs. oneDNN has quick kernels only for unsigned ones.
 _PLAIN: tuple[object, ...] = None, 1.0, 0, torch.float32, "none", [], ""  # no bias or activation
 
@@ -29,13 +35,14 @@ class Int8Linear:
             weight, self._bias = weight * shrink, self._bias + weight @ centre
         # Without VNNI, two products are summed in 16 bits, which 8-bit weights would overflow.
         whole, scales = _rounded(weight, 127 if has_vnni() else 63)
-        self._weight, self._unpacked = torch.ops.onednn.qlinear_prepack(whole, None), None
+        self._weight = torch.ops.onednn.qlinear_prepack(whole, None)
         self._scales, self._zeros = scales[:, 0], torch.zeros(len(weight), dtype=torch.long)
+        self._unpacked = None  # last, since another thread may be calling
 
     def __call__(self, inputs: Tensor, may_overwrite: bool = False) -> Tensor:
         """[tokens, inputs] to [tokens, outputs]"""
-        if self._unpacked is not None:
-            self._pack(self._unpacked, inputs)
+        if (unpacked := self._unpacked) is not None:
+            self._pack(unpacked, inputs)
         if self._levels:
             inputs = torch.addcmul(self._offsets, inputs, self._factors)
         whole, scales = _rounded(inputs, 127, in_place=may_overwrite or self._levels)
@@ -58,6 +65,24 @@ class _Int8Module(nn.Module):
         spare = -len(rows) % max(16, 2 ** len(rows).bit_length() // 8)
         product = self._product(nn.functional.pad(rows, (0, 0, 0, spare)) if spare else rows)
         return product[: len(rows)].unflatten(0, inputs.shape[:-1])
+
+
+@cache
+def int8_works() -> bool:
+    """The kernels are private to torch, so a release may drop them or change what they compute."""
+    if not has_int8():
+        return False
+    random = torch.Generator().manual_seed(0)
+    weight, inputs = (torch.randn(rows, _SMALLEST_SIDE, generator=random) for rows in (32, 16))
+    expected = inputs @ weight.T
+    try:
+        found = Int8Linear(weight, torch.zeros(len(weight)), levels=False)(inputs)
+        if (found - expected).norm() < _TOLERANCE * expected.norm():
+            return True
+    except Exception:  # whatever a changed function raises
+        pass
+    logger.warning("8-bit layers do not work in torch %s. Using float32.", torch.__version__)
+    return False
 
 
 def use_int8(network: nn.Module) -> None:

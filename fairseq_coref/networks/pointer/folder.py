@@ -12,7 +12,7 @@ from fairseq_coref.networks.encoder.fast import FastEncoder, is_supported
 from fairseq_coref.networks.encoder.files import EncoderFiles
 from fairseq_coref.networks.encoder.pretrained import Pretrained, load_architecture, load_pretrained
 from fairseq_coref.networks.encoder.trainable_parts import fold_adapters
-from fairseq_coref.networks.layers.int8 import use_int8
+from fairseq_coref.networks.layers.int8 import int8_works, use_int8
 from fairseq_coref.networks.model_folder import (
     ENCODER,
     WEIGHTS,
@@ -98,6 +98,8 @@ def load_for_prediction(
     """In the form that predicts fastest on this hardware."""
     keep_freed_memory()
     in_int8 = device.type == "cpu" and not full_precision and has_int8()
+    if in_int8 and not int8_works():
+        in_int8, full_precision = False, True
     network = load_pointer(folder, encoder, in_int8).to(device)
     if isinstance(network.encoder.transformer, FastEncoder):
         network.set_precision(full=True)  # it sees to its own

@@ -161,7 +161,8 @@ class _Service:
         gone = asyncio.ensure_future(body.request.receive())  # after the body, only that can come
         self.waiting += 1
         try:
-            await asyncio.wait({answers, gone}, return_when=asyncio.FIRST_COMPLETED)
+            either: list[asyncio.Future[Any]] = [answers, gone]
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
             if not answers.done():
                 lane.drop(tasks)
                 raise ClientDisconnect

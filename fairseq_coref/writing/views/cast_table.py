@@ -4,10 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
 from fairseq_coref.core.terminal import printable
 from fairseq_coref.settling.persons import is_person
 from fairseq_coref.text.english.closed import PRONOUNS
@@ -24,6 +20,10 @@ def tab_separated(name: str, document: "Document") -> str:
 
 
 def aligned(name: str, document: "Document") -> str:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
     table = Table(*_COLUMNS, title=Text(printable(name)), title_justify="left", box=None)
     for column in table.columns:
         column.overflow = "fold"

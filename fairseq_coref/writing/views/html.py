@@ -9,8 +9,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from jinja2 import Environment, PackageLoader
-
 from fairseq_coref.writing.views.blocks import LONGEST, Block, blocks_of
 from fairseq_coref.writing.views.nesting import Marked, nest
 from fairseq_coref.writing.views.shown import Entity, Shown
@@ -45,6 +43,8 @@ class _Listed(NamedTuple):
 
 @cache
 def _parts() -> Any:
+    from jinja2 import Environment, PackageLoader
+
     loader = PackageLoader("fairseq_coref.writing.views")
     environment = Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     return environment.get_template("page.html").module
