@@ -52,6 +52,7 @@ setup(
         "sentencex>=1.0.32,<2",
         "subword-nmt>=0.3.8",
         "tokenizers>=0.22",
+        "w3lib>=2.6",
     ],
     extras_require={
         "train": [f"{own}; {NO_WHEEL}" for own in ("fairseq-fixed==0.12.3.1", *TRAINING)],

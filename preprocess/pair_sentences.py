@@ -16,7 +16,6 @@ from fairseq_coref.cli.preparation import pair_cap
 from fairseq_coref.core.document import Document, marks_singletons
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.omissions import Omissions
-from fairseq_coref.core.overwriting import writing_apart
 from fairseq_coref.data.augment.pairing import ALL_PAIRS, self_pairs, sentence_pairs
 from fairseq_coref.formats import output_format, write_corpus
 
@@ -33,8 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     output_format(options.out)
-    with writing_apart(options.out, options.corpus):
-        write_corpus(_pairs(options), options.out)
+    write_corpus(_pairs(options), options.out)
 
 
 def _pairs(options: Namespace) -> list[Document]:

@@ -27,8 +27,10 @@ from fairseq_coref.cli import (
     serve,
     train,
 )
+from fairseq_coref.cli.options import input_paths
 from fairseq_coref.core.errors import InputError, reported_as_full
 from fairseq_coref.core.extras import require
+from fairseq_coref.core.overwriting import marking_output
 from fairseq_coref.core.terminal import printable
 
 _COMMANDS = (
@@ -80,7 +82,10 @@ def _execute(options: argparse.Namespace, command: str) -> int:
     atexit.register(gc.freeze)  # or exiting searches all of torch's objects for cycles
     try:
         require(command, *_NEEDS.get(command, ()))
-        with reported_as_full(options.out or "standard output"):
+        with (
+            reported_as_full(options.out or "standard output"),
+            marking_output(options.out, input_paths(options)),
+        ):
             options.run(options)
             sys.stdout.flush()
     except InputError as error:

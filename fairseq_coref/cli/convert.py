@@ -15,7 +15,6 @@ from fairseq_coref.cli.options import (
 from fairseq_coref.core.document import Document, marks_singletons
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.omissions import Omissions
-from fairseq_coref.core.overwriting import writing_apart
 from fairseq_coref.data.augment.multiwords import split_multiwords
 from fairseq_coref.data.augment.portions import cut_document, sample_words
 from fairseq_coref.formats import output_format, write_corpus
@@ -49,8 +48,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     output_format(options.out, options.format)
-    with writing_apart(options.out, options.source):
-        write_corpus(_converted(options), options.out, options.format)
+    write_corpus(_converted(options), options.out, options.format)
 
 
 def _converted(options: Namespace) -> list[Document]:

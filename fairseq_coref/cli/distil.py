@@ -109,7 +109,9 @@ def _read(path: Path, language: str, options: Namespace) -> Iterator[Document]:
     files = input_files([path], options.out)
     if options.labels and not path.resolve().is_relative_to(labels := options.labels.resolve()):
         files = [file for file in files if not file.resolve().is_relative_to(labels)]
-    inputs = InputReader(options.encoding, options.lenient, language=language).read(files)
+    named, tokenized = code_or_auto(options.language), options.tokenized
+    reader = InputReader(options.encoding, options.lenient, language=named, tokenized=tokenized)
+    inputs = reader.read(files)
     for item in as_documents(inputs, TextSplitter(language), None):
         if isinstance(item, InputError):
             raise item

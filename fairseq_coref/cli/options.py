@@ -56,6 +56,11 @@ def add_reading(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--lenient", action="store_true", help="drop a broken mention with a warning, and go on"
     )
+    parser.add_argument(
+        "--tokenized",
+        action="store_true",
+        help="texts, as in brat, have a sentence on each line and spaces between all tokens",
+    )
 
 
 def add_corpus_reading(parser: ArgumentParser) -> None:
@@ -85,6 +90,14 @@ def add_device(parser: Any) -> None:
     parser.add_argument("--device", help="cpu, cuda or cuda:N (default: a GPU, where there is one)")
 
 
+def input_paths(options: Namespace) -> list[Path]:
+    """Every option that is a path, but --out, names something to read."""
+    given = [value for name, value in vars(options).items() if name != "out"]
+    values = [own for value in given for own in (value if isinstance(value, list) else [value])]
+    paths = [value.path if isinstance(value, Corpus) else value for value in values]
+    return [path for path in paths if isinstance(path, Path)]
+
+
 def reader(options: Namespace) -> Reader:
     out, language = getattr(options, "out", None), getattr(options, "language", None) or AUTO
 
@@ -92,7 +105,12 @@ def reader(options: Namespace) -> Reader:
         if out:
             check_apart(out, path)
         return read_corpus(
-            path, lenient=options.lenient, encoding=options.encoding, language=language, out=out
+            path,
+            lenient=options.lenient,
+            encoding=options.encoding,
+            language=language,
+            tokenized=options.tokenized,
+            out=out,
         )
 
     return read

@@ -3,13 +3,12 @@
 import sys
 from argparse import Action, ArgumentParser, Namespace
 from collections.abc import Iterable, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from fairseq_coref.cli.options import add_device, add_encoder, positive
+from fairseq_coref.cli.options import add_device, add_encoder, input_paths, positive
 from fairseq_coref.core.errors import InputError
-from fairseq_coref.core.overwriting import check_apart, writing_apart
+from fairseq_coref.core.overwriting import check_apart
 from fairseq_coref.core.processes import usable_cores
 from fairseq_coref.networks.model_folder import weights_digest
 from fairseq_coref.networks.model_location import (
@@ -110,16 +109,18 @@ def run_job(
 
     workers = options.workers
     threads = options.threads or (max(1, usable_cores() // workers) if workers > 1 else None)
-    cast = cast_of(characters, options.encoding)
+    cast = cast_of(characters)
     choice = model_choice(options, model, given_mentions, threads)
     pipeline = Pipeline(choice, singletons, cast, settles)
     record = {name: str(vars(options)[name]) for name in (*settings, "full_precision")}
+    record |= {"tokenized": "True"} if options.tokenized else {}
     record |= {"characters": str(cast)} if cast else {}
     record["model"] = weights_digest(model) if options.out else ""
     if options.out and choice.is_ensemble:
         record["ensemble"] = " ".join(map(weights_digest, choice.members[1:]))
+    if options.out:
+        _check_inputs_are_kept(options, model, *choice.members[1:])
     with (
-        _guarding_inputs(options, model, *choice.members[1:]),
         open_output(options.out, record, options.resume, writer.tool_files) as output,
         ProgressDisplay("resolving") as display,
     ):
@@ -130,20 +131,12 @@ def run_job(
     report_failures(output.progress.failures, output.progress.inputs)
 
 
-def _guarding_inputs(options: Namespace, *models: Path) -> AbstractContextManager[None]:
-    """Every option that is a path, but --out, names something to read."""
+def _check_inputs_are_kept(options: Namespace, *models: Path) -> None:
     from fairseq_coref.serving.jobs.output_file import working_files
 
-    if not options.out:
-        return nullcontext()
-    named = [
-        path for name, path in vars(options).items() if isinstance(path, Path) and name != "out"
-    ]
-    of_models = (file for model in models for file in model_files(model, options.encoder))
-    inputs = [*options.paths, *named, *of_models]
-    for file in working_files(options.out):
-        check_apart(file, *inputs)
-    return writing_apart(options.out, *inputs)
+    of_models = [file for model in models for file in model_files(model, options.encoder)]
+    for file in *working_files(options.out), options.out:
+        check_apart(file, *input_paths(options), *of_models)
 
 
 def report_failures(failures: int, total: int) -> None:

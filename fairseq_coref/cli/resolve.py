@@ -3,6 +3,7 @@
 import os
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from contextlib import nullcontext
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,10 @@ from typing import Any
 from fairseq_coref.cli.options import positive, probability, reader
 from fairseq_coref.cli.prediction import add_model, job_language, run_job
 from fairseq_coref.cli.texts import add_texts, read_texts
+from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.files import reported_as_not_utf8
+from fairseq_coref.core.walking import identity
 from fairseq_coref.formats import format_named_by
 from fairseq_coref.formats.inputs import Inputs
 from fairseq_coref.formats.tool_files import TOOL_OF_EXTENSION, TOOLS, ToolFiles, one_document_only
@@ -178,6 +182,14 @@ def _for_tool(options: Namespace, inputs: Inputs) -> tuple[ToolFiles | None, Inp
     return files, iter(first)
 
 
+def _key(options: Namespace) -> dict[str, Document]:
+    """--encoding is for the texts alone, so it holds for the key only if that is one of them."""
+    is_text = identity(options.key) in map(identity, options.paths)
+    reading = options if is_text else Namespace(**vars(options) | {"encoding": "utf-8"})
+    with nullcontext() if is_text else reported_as_not_utf8():
+        return {own.key: own for own in reader(reading)(options.key)}
+
+
 def run(options: Namespace) -> None:
     from fairseq_coref.serving.jobs.writers import Writer
 
@@ -199,7 +211,7 @@ def run(options: Namespace) -> None:
         rewriting=_rewriting(options),
         tool_files=tool_files,
         chunk_words=options.chunk_words or Writer.chunk_words,
-        key=options.key and {d.key: d for d in reader(options)(options.key)},
+        key=options.key and _key(options),
     )
     settings = [*_SETTINGS, *(name for name in _SETTINGS_IF_GIVEN if vars(options)[name])]
     run_job(

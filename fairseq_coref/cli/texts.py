@@ -7,7 +7,7 @@ from pathlib import Path
 from fairseq_coref.cli.options import add_reading, positive
 from fairseq_coref.formats.inputs import Input, InputReader, Inputs, input_files
 from fairseq_coref.text.given import MARKUPS
-from fairseq_coref.text.language import AUTO
+from fairseq_coref.text.language import AUTO, code_or_auto
 
 
 def add_texts(parser: ArgumentParser, at_least: str) -> None:
@@ -60,7 +60,8 @@ def add_language(parser: ArgumentParser) -> None:
 def input_reader(options: Namespace, in_pieces: bool = False) -> InputReader:
     form = options.text_field, options.markup, options.guess_speakers
     corpora = {
-        "language": options.language or AUTO,
+        "language": code_or_auto(options.language or AUTO),
+        "tokenized": options.tokenized,
         "needs_mentions": vars(options).get("given_mentions", False),
     }
     return InputReader(options.encoding, options.lenient, in_pieces, *form, **corpora)

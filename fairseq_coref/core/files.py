@@ -5,10 +5,11 @@ import io
 import json
 import os
 import shutil
+import stat
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, cast
@@ -17,6 +18,7 @@ from fairseq_coref.core.errors import InputError, reported_as_full
 
 MAX_FILE_BYTES = 2**30
 STANDARD_INPUT = Path("-")
+_NAME_IT = "Name the file's encoding with --encoding."
 _GZIP_MAGIC = b"\x1f\x8b"
 
 
@@ -63,7 +65,17 @@ def read_text(path: Path, encoding: str, max_bytes: int = MAX_FILE_BYTES) -> str
 
 
 def not_in_encoding(place: str, encoding: str) -> InputError:
-    return InputError(f"{place}: not valid {encoding}. Name the file's encoding with --encoding.")
+    return InputError(f"{place}: not valid {encoding}. {_NAME_IT}")
+
+
+@contextmanager
+def reported_as_not_utf8() -> Iterator[None]:
+    """For a file that --encoding does not apply to, where that advice would not help."""
+    try:
+        yield
+    except InputError as error:
+        advice = "Save it as UTF-8: --encoding is for the texts alone."
+        raise InputError(str(error).replace(_NAME_IT, advice)) from None
 
 
 def read_lines(path: Path, encoding: str = "utf-8") -> list[str]:
@@ -108,19 +120,24 @@ def check_writable(path: Path) -> None:
     if not path.is_file() and (path.exists() or path.is_symlink()):
         raise InputError(f"{path} is a device, a pipe or a broken link. Give a file to write.")
     path.parent.mkdir(parents=True, exist_ok=True)
-    if not os.access(path.parent, os.W_OK):
+    if not os.access(path.resolve().parent, os.W_OK):
         raise InputError(f"{path}: its folder cannot be written to.")
 
 
 @contextmanager
 def whole_file(path: Path) -> Iterator[Path]:
-    """Yield a draft that takes the name `path` only if the block succeeds."""
+    """Yield a draft that takes the place of `path` only if the block succeeds.
+
+    Where `path` is a symbolic link, it stays one, and its target is replaced.
+    """
     check_writable(path)
     path = path.resolve()
     draft = _beside(path, "draft")
     try:
         with reported_as_full(path):
+            start_like(draft, path)
             yield draft
+        _copy_access(path, draft)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
@@ -133,14 +150,38 @@ def whole_folder(path: Path) -> Iterator[Path]:
     draft, old = _beside(path, "draft"), _beside(path, "old")
     draft.mkdir(parents=True)
     try:
+        _copy_access(path, draft, and_owner=stat.S_IRWXU)
         with reported_as_full(path):
             yield draft
         if path.exists():
+            for own in [*draft.rglob("*"), draft]:
+                _copy_access(path / own.relative_to(draft), own)
             path.rename(old)
         draft.rename(path)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
     shutil.rmtree(old, ignore_errors=True)
+
+
+def start_like(draft: Path, original: Path) -> None:
+    """Make an empty file that nobody can read who cannot read `original`, if that exists."""
+    if original.is_file():
+        draft.touch(mode=0o600)
+        _copy_access(original, draft, and_owner=stat.S_IRUSR | stat.S_IWUSR)
+
+
+def _copy_access(original: Path, draft: Path, and_owner: int = 0) -> None:
+    """Its owner, group, mode and access lists, as far as the system allows."""
+    if not original.exists() or original.is_dir() != draft.is_dir() or draft.is_symlink():
+        return
+    old, new = original.stat(), draft.stat()
+    for user, group in (-1, old.st_gid), (old.st_uid, -1):
+        with suppress(OSError, AttributeError):  # Windows has no owners
+            os.chown(draft, user, group)
+    with suppress(OSError):  # some file systems have no modes
+        shutil.copystat(original, draft)
+        os.utime(draft, ns=(new.st_atime_ns, new.st_mtime_ns))
+        draft.chmod(stat.S_IMODE(old.st_mode) | and_owner)
 
 
 def _beside(path: Path, role: str) -> Path:

@@ -1,11 +1,11 @@
-"""Keep a command from writing over anything that it reads."""
+"""Keep a command from writing over what it reads, and from reading what it wrote."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.receipts import IN_INPUT, leave_receipt
 from fairseq_coref.core.walking import files_under, identity
 
 
@@ -17,7 +17,7 @@ def check_apart(out: Path, *inputs: Path) -> None:
             alias = "" if path == out else f" {path}"
             verb = "is also" if identity(path) == identity(out) else "holds"
             raise InputError(f"{out}: {verb} the input{alias}, which would be lost.")
-    if _lies_in(out, inputs) and not _has_receipt(out):
+    if _is_read(out, inputs):
         raise InputError(
             f"{out}: is also the input, as part of a folder, and would be lost. Write to another "
             "file, or remove this one."
@@ -25,37 +25,25 @@ def check_apart(out: Path, *inputs: Path) -> None:
 
 
 @contextmanager
-def writing_apart(out: Path, *inputs: Path) -> Iterator[None]:
-    """Around the work that writes the file `out`, which may lie in a folder of `inputs`.
+def marking_output(out: Path | None, inputs: Sequence[Path]) -> Iterator[None]:
+    """Around the work that writes `out`, which may lie in a folder of `inputs`.
 
-    Resolved text looks like any other, so such an output gets a hidden receipt. Only a file that
-    still matches its receipt is replaced.
+    Resolved text looks like any other, so such an output gets a receipt. While it matches that, it
+    is not read with the folder, and may be replaced.
     """
-    check_apart(out, *inputs)
-    before = identity(out)
+    before = out and identity(out)
     try:
         yield
     finally:  # a command that fails on some documents still writes the rest
-        if identity(out) != before and _lies_in(out, inputs):
-            _receipt(out).write_bytes(_digest(out))
+        if out and identity(out) not in (before, None):
+            folders = (path for path in inputs if path.is_dir() and _lies_in(out, path))
+            if folder := next(folders, None):
+                leave_receipt(out, IN_INPUT, folder)
 
 
-def _lies_in(out: Path, inputs: Sequence[Path]) -> bool:
-    return out.is_file() and identity(out) in map(identity, files_under(inputs, warn=_ignore))
+def _lies_in(out: Path, folder: Path) -> bool:
+    return folder.resolve() in out.resolve().parents or _is_read(out, [folder])
 
 
-def _ignore(*_: object) -> None:
-    """Whoever reads the files says which were skipped."""
-
-
-def _has_receipt(out: Path) -> bool:
-    return _receipt(out).is_file() and _receipt(out).read_bytes() == _digest(out)
-
-
-def _receipt(out: Path) -> Path:
-    return out.resolve().with_name(f".{out.resolve().name}.written")
-
-
-def _digest(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest().encode()
+def _is_read(out: Path, inputs: Sequence[Path]) -> bool:
+    return out.is_file() and identity(out) in map(identity, files_under(inputs, is_quiet=True))

@@ -25,16 +25,25 @@ def read_corpus(
     lenient: bool = False,
     encoding: str = "utf-8",
     language: str = AUTO,
+    tokenized: bool = False,
     out: Path | None = None,
 ) -> list[Document]:
     """The documents of a file, or of every file under a folder but the command's own `out`."""
-    reading = ReadOptions(encoding, lenient, corpus_only=True, language=code_or_auto(language))
+    reading = ReadOptions(
+        encoding, lenient, corpus_only=True, language=code_or_auto(language), tokenized=tokenized
+    )
     documents: list[Document] = []
-    for file in documents_under([path], NOTES, out):
-        for item in read_file(file, reading):
-            if isinstance(item, InputError):
-                raise item
-            documents.append(cast(Document, item.content))
+    with reading.warnings.gathered():
+        for file in documents_under([path], NOTES, out):
+            for item in read_file(file, reading):
+                if isinstance(item, InputError):
+                    raise item
+                documents.append(cast(Document, item.content))
+        sizes = [
+            len(entity) for own in documents if own.format == "brat" for entity in own.entities
+        ]
+        if len(sizes) > 1 and max(sizes) == 1:
+            reading.warnings.add(path, "no link was found, so each mention is an entity alone.")
     if not documents:
         raise InputError(f"{path}: holds no documents.")
     check_distinct(documents)

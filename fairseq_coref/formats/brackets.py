@@ -71,7 +71,7 @@ def is_corpus(file: TextFile) -> bool:
 def read_brackets(file: TextFile) -> Inputs:
     """Words are never cut for a mention, so that a model learns from what raw text gives it."""
     lines = list(bare_lines(file.lines_within(MAX_FILE_BYTES)))
-    corpus = CorpusFile(file.path, lines, "brackets", file.reading.lenient)
+    corpus = file.as_corpus(lines, "brackets")
     texts, widened = list(_texts(file.path, lines)), []
     # Detected once, as each text alone may be too short to tell.
     splitter = splitter_of(_declared_language(corpus) or file.reading.language)
@@ -82,7 +82,8 @@ def read_brackets(file: TextFile) -> Inputs:
             standoff.Mark(((a, b),), entity or n, None, place.start + 1 + bisect_left(ends, a))
             for n, (a, b, entity) in enumerate(spans)
         ]
-        document = standoff.in_words(corpus.document(name, place, ()), text, language, marks)
+        empty = corpus.document(name, place, ())
+        document = standoff.in_words(empty, file.reading.marked(text), language, marks)
         for mark in standoff.inside_words(document, marks):
             widened.append((mark.line, text[slice(*mark.pieces[0])]))
         yield Input(document.key, standoff.annotated(corpus, document, marks))

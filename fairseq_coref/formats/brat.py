@@ -25,6 +25,8 @@ _RELATION = re.compile(r"R\S+\s+(\S+) +\S+:(\S+) +\S+:(\S+)(?:\s*|\t.*)")
 _EQUIVALENCE = re.compile(r"\*\s+\S+ +([^\t]+).*")
 _EVENT = re.compile(r"(E\S+)\s+\S+:(\S+).*")
 _OTHER = re.compile(r"([AMN#])\S*\t.*")
+_RECORD = re.compile(r"(?:[TREAMN]\w*\d|#\w*|\*)(?:\t| +\S+ \d+ \d)")
+_ENTITY_LABEL = re.compile(r".+-\d+")
 _OTHER_NAMES = {"A": "attributes", "M": "attributes", "N": "normalizations", "#": "notes"}
 # Within what Python takes for a line, as brat's own reader does.
 _ON_ONE_LINE = re.compile(r"\S(?:[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")
@@ -46,7 +48,7 @@ def without_companions(files: Sequence[Path]) -> list[Path]:
 
 def read_brat(opened: TextFile) -> Inputs:
     lines = list(bare_lines(opened.lines_within(MAX_FILE_BYTES)))
-    file = CorpusFile(opened.path, lines, "brat", opened.reading.lenient)
+    file = opened.as_corpus(lines, "brat")
     if not text_beside(file.path).is_file():
         raise InputError(f"{file.path}: its text, {text_beside(file.path).name}, is not beside it.")
     with open_text(text_beside(file.path), opened.reading) as beside:
@@ -54,9 +56,9 @@ def read_brat(opened: TextFile) -> Inputs:
     listed, quoted = _parse(file)
     text, marks = _fitted(file, saved, listed, quoted)
     empty = file.document(document_name(file.path), range(len(lines)), ())
-    document = standoff.cut_at(
-        standoff.in_words(empty, text, opened.reading.language, marks), marks
-    )
+    reading = opened.reading
+    document = standoff.in_words(empty, reading.marked(text), reading.language, marks)
+    document = standoff.cut_at(document, marks)
     yield Input(document.key, standoff.annotated(file, document, marks, len(marks) < len(listed)))
 
 
@@ -65,13 +67,11 @@ def _parse(file: CorpusFile) -> tuple[list[Mark], list[str]]:
     marks: dict[str, Mark] = {}
     quoted, triggers, unread = [], {}, Counter[str]()
     links: list[tuple[int, Sequence[str]]] = []
-    for index, line in enumerate(file.lines):
+    for index, line in _records(file.lines):
         if bound := _TEXT_BOUND.fullmatch(line):
             if bound[1] in marks:
                 raise file.error(index, f"the id {bound[1]} is used twice. Rename one.")
-            edges = list(map(int, re.findall(r"\d+", bound[3])))
-            pieces = tuple(zip(edges[::2], edges[1::2], strict=True))
-            marks[bound[1]] = Mark(pieces, bound[1], _kind(bound[2]), index)
+            marks[bound[1]] = Mark(_offsets(bound[3]), bound[1], _kind(bound[2]), index)
             quoted.append(bound[4] or "")
         elif equivalence := _EQUIVALENCE.fullmatch(line):
             links.append((index, equivalence[1].split()))
@@ -89,8 +89,52 @@ def _parse(file: CorpusFile) -> tuple[list[Mark], list[str]]:
                 index, "not brat standoff. A mention is 'T1', a tab, 'TYPE 0 3', a tab, its text."
             )
     standoff.warn_of_unread(file, unread)
+    if not links:
+        return _by_label(file, list(marks.values()), quoted)
     links = [(index, [triggers.get(own, own) for own in ids]) for index, ids in links]
     return standoff.linked(file, marks, links), quoted
+
+
+def _records(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """A mention whose quoted text runs over a line's end takes the lines that it needs."""
+    index = 0
+    while index < len(lines):
+        first, bound = index, _TEXT_BOUND.fullmatch(lines[index])
+        lacking = 0
+        if bound and bound[4] is not None:
+            lacking = sum(end - start for start, end in _offsets(bound[3])) - len(bound[4])
+        index += 1
+        while lacking > 0 and index < len(lines) and not _RECORD.match(lines[index]):
+            lacking -= len(lines[index]) + 1
+            index += 1
+        yield first, "\n".join(lines[first:index])
+
+
+def _offsets(listed: str) -> tuple[tuple[int, int], ...]:
+    edges = list(map(int, re.findall(r"\d+", listed)))
+    return tuple(zip(edges[::2], edges[1::2], strict=True))
+
+
+def _by_label(
+    file: CorpusFile, marks: list[Mark], quoted: list[str]
+) -> tuple[list[Mark], list[str]]:
+    """With no links, a label such as `Orla-0` names an entity, as in LitBank.
+
+    Another mark on the same characters gives its type.
+    """
+    names = [mark for mark in marks if _ENTITY_LABEL.fullmatch(file.lines[mark.line].split()[1])]
+    named, lines = {mark.pieces for mark in names}, {mark.line for mark in names}
+    kinds = {mark.pieces: mark.kind for mark in marks if mark.line not in lines}
+    if not names and len(marks) > 1 and len({mark.pieces for mark in marks}) <= len(marks) / 2:
+        raise InputError(
+            f"{file.path}: no link was found, and its mentions have two labels each. Link them "
+            "with a Coreference relation, or end each entity's label in a number, as in Orla-0."
+        )
+    kept = [n for n, mark in enumerate(marks) if mark.line in lines or mark.pieces not in named]
+    for number, mark in enumerate(marks):
+        if mark.line in lines:
+            marks[number] = mark._replace(entity=mark.kind, kind=kinds.get(mark.pieces))
+    return [marks[n] for n in kept], [quoted[n] for n in kept]
 
 
 def _fitted(
@@ -149,7 +193,7 @@ def _kind(label: str) -> str | None:
 
 def _label(kind: str | None) -> str:
     """brat takes only ASCII letters, digits, - and _ in a type."""
-    unsafe = r"[^a-zA-Z0-9_-]|_(?=x[0-9A-F]{4})|^-|^(?=(?i:mention|markable)$)."
+    unsafe = r"[^a-zA-Z0-9_-]|_(?=x[0-9A-F]{4})|^-|-(?=\d+$)|^(?=(?i:mention|markable)$)."
     return re.sub(unsafe, lambda m: f"_x{ord(m[0]):04X}_", kind) if kind else _NO_TYPE
 
 

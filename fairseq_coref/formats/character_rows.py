@@ -8,6 +8,7 @@ from fairseq_coref.core.placing import placed
 from fairseq_coref.formats import standoff
 from fairseq_coref.formats.corpus_file import CorpusFile
 from fairseq_coref.formats.standoff import Mark
+from fairseq_coref.formats.text_file import ReadOptions
 
 Entities = Iterable[Iterable[Mention]]
 
@@ -35,7 +36,7 @@ def types_of(row: dict[str, Any], clusters: int) -> list[str | None]:
 
 
 def with_mentions(
-    file: CorpusFile, index: int, row: dict[str, Any], document: Document, language: str
+    file: CorpusFile, index: int, row: dict[str, Any], document: Document, reading: ReadOptions
 ) -> Document:
     """In the row's own words, if it has any and its text holds them."""
     text, clusters = row["text"], [] if row["char_clusters"] is None else row["char_clusters"]
@@ -46,7 +47,7 @@ def with_mentions(
     marks = list(_marks(file, index, text, clusters, types_of(row, len(clusters))))
     found = placed(document, text)
     if not document.words or found.text != text:
-        found = standoff.in_words(document, text, language, marks)
+        found = standoff.in_words(document, reading.marked(text), reading.language, marks)
     # Nothing else would show offsets that are inclusive, or that count bytes or UTF-16.
     if inside := [text[slice(*own.pieces[0])] for own in standoff.inside_words(found, marks)]:
         file.warn(

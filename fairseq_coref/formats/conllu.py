@@ -16,7 +16,7 @@ from fairseq_coref.formats.corpus_file import NO_SPEAKER, CorpusFile, DocumentRe
 WIDTH = 10
 NODE_ID = re.compile(r"\d+(?:[-.]\d+)?")
 
-_ID, _FORM, _HEAD, _DEPS, _MISC = 0, 1, 6, 8, 9
+_ID, _FORM, _HEAD, _DEPREL, _DEPS, _MISC = 0, 1, 6, 7, 8, 9
 _NEWDOC = re.compile(r"#\s*newdoc(?:\s+id\s*=(.*)|\s*)$")
 _WORD_ROW = re.compile(r"[\d.]+\t")
 _FIELDS = "global.Entity"
@@ -160,9 +160,15 @@ def _overt(sentence: Sequence[Word], start: int) -> list[int]:
 
 
 def write(
-    documents: Sequence[Document], omissions: Omissions, entities_before: int = 0
+    documents: Sequence[Document],
+    omissions: Omissions,
+    entities_before: int = 0,
+    with_zeros: bool = False,
 ) -> Iterator[str]:
-    """`entities_before` counts those of the file's earlier documents, to keep ids apart."""
+    """`entities_before` counts those of the file's earlier documents, to keep ids apart.
+
+    `with_zeros`: some document of the file may have proposed nodes.
+    """
     verbatim = _can_copy(documents)
     next_entity = entities_before + 1
     for original in documents:
@@ -180,6 +186,8 @@ def write(
             row = _row(lines[rows[position]])
             row[_DEPS] = f"{_row(lines[rows[governor]])[_ID]}:{relation}"
             lines[rows[position]] = "\t".join(row)
+        for index in rows if with_zeros or document.empty_nodes else ():
+            lines[index] = _with_graph(lines[index])
         if not verbatim:
             values = corefud.write_entities(document, next_entity)
             next_entity += len(document.entities)  # CorefUD's ids are unique in a whole file
@@ -201,6 +209,14 @@ def _with_proposed_nodes(lines: Sequence[str], document: Document) -> Iterator[s
         yield line
         for number in range(1, following[index] + 1):
             yield "\t".join([f"{_row(line)[_ID]}.{number}", *"_" * (WIDTH - 1)])
+
+
+def _with_graph(line: str) -> str:
+    """An empty node hangs in DEPS, and UD wants that column for all words of a file or for none."""
+    row = _row(line)
+    if row[_DEPS] != "_" or "_" in (row[_HEAD], row[_DEPREL]):
+        return line
+    return "\t".join([*row[:_DEPS], f"{row[_HEAD]}:{row[_DEPREL]}", row[_MISC]])
 
 
 def _can_copy(documents: Sequence[Document]) -> bool:

@@ -9,7 +9,6 @@ from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.files import MAX_FILE_BYTES, bare_lines
 from fairseq_coref.formats import conll, conllu, two_columns
 from fairseq_coref.formats.columns import BEGIN, is_blank, split_row
-from fairseq_coref.formats.corpus_file import CorpusFile
 from fairseq_coref.formats.text_file import Input, Inputs, TextFile
 from fairseq_coref.text.given import MAX_WORDS
 
@@ -25,7 +24,7 @@ def read_columns(file: TextFile) -> Inputs:
     ahead, lines = tee(bare_lines(file.lines_within(MAX_FILE_BYTES)))
     name = _detect_format(file.path, ahead)
     kept = list(lines if file.reading.corpus_only else _within_limit(file.path, lines))
-    for read in _READERS[name](CorpusFile(file.path, kept, name, file.reading.lenient)):
+    for read in _READERS[name](file.as_corpus(kept, name)):
         try:
             document = read()
             yield Input(document.key, document)

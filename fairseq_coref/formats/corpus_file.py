@@ -1,15 +1,13 @@
 """What the readers of corpora share: where a fault is, and what to do about broken entities."""
 
-import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from fairseq_coref.core.document import Document, Mention, Source, Word, in_order
 from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.repeats import Warnings
 from fairseq_coref.core.tags import Unmatched, without_repeats
-
-logger = logging.getLogger(__name__)
 
 MAX_NESTING = 200
 NO_SPEAKER = frozenset({"", "-", "_"})
@@ -28,6 +26,7 @@ class CorpusFile:
     lenient: bool = False
     lines_before: int = 0  # where `lines` is only a part of the file
     unnamed_documents: int = 0
+    warnings: Warnings = field(default_factory=Warnings)
 
     def place(self, index: int) -> str:
         return f"{self.path}:{self.lines_before + index + 1}"
@@ -36,7 +35,7 @@ class CorpusFile:
         return InputError(f"{self.place(index)}: {cause}")
 
     def warn(self, index: int, cause: str) -> None:
-        logger.warning("%s: %s", self.place(index), cause)
+        self.warnings.add(self.place(index), cause)
 
     def reject_mention(self, index: int, cause: str) -> None:
         if not self.lenient:

@@ -10,6 +10,7 @@ from fairseq_coref.core.omissions import Omissions
 from fairseq_coref.formats import character_rows
 from fairseq_coref.formats.character_rows import are_clusters, is_table, types_of
 from fairseq_coref.formats.corpus_file import NO_SPEAKER, CorpusFile, split_key
+from fairseq_coref.formats.text_file import ReadOptions
 
 # What `resolve` adds to a row, and what would be stale beside other clusters.
 _ABOUT_CLUSTERS = (
@@ -42,11 +43,11 @@ def is_marked_by_characters(row: dict[str, Any]) -> bool:
 
 
 def read_by_characters(
-    file: CorpusFile, index: int, row: dict[str, Any], language: str
+    file: CorpusFile, index: int, row: dict[str, Any], reading: ReadOptions
 ) -> Document:
     named = {"doc_key": row.get("id")} | row
     tokens = named if has_tokens(row) else named | {"sentences": [], "speakers": None}
-    return character_rows.with_mentions(file, index, row, _words(file, index, tokens), language)
+    return character_rows.with_mentions(file, index, row, _words(file, index, tokens), reading)
 
 
 def _words(file: CorpusFile, index: int, row: dict[str, Any]) -> Document:

@@ -9,7 +9,7 @@ from fairseq_coref.core.omissions import Omissions
 from fairseq_coref.core.placing import placed
 from fairseq_coref.formats import character_rows, conllu
 from fairseq_coref.formats.corpus_file import CorpusFile
-from fairseq_coref.text.language import AUTO
+from fairseq_coref.formats.text_file import ReadOptions
 
 
 def with_text(document: Document, omissions: Omissions) -> Document:
@@ -46,6 +46,6 @@ def _in_row(document: Document, omissions: Omissions) -> Document | None:
         file = CorpusFile(
             Path(source.path), list(source.lines), "jsonl", False, source.first_line - 1
         )
-        return character_rows.with_mentions(file, 0, row, document, AUTO)
+        return character_rows.with_mentions(file, 0, row, document, ReadOptions())
     omissions.counts["texts that do not hold their row's words"] += 1
     return None

@@ -3,6 +3,7 @@
 from itertools import chain
 
 from fairseq_coref.core.errors import InputError
+from fairseq_coref.formats.charsets import page_text
 from fairseq_coref.formats.text_file import Input, Inputs, TextFile
 
 _PIECE_CHARACTERS = 20_000
@@ -12,7 +13,8 @@ def read_text(file: TextFile, markup: str | None = None) -> Inputs:
     if file.reading.in_pieces and (file.reading.markup or markup) in (None, "plain"):
         yield from _pieces(file)
     else:
-        yield file.as_input(file.reading.written(file.whole(), markup))
+        text = page_text(file) if "html" in (markup, file.reading.markup) else file.whole()
+        yield file.as_input(file.reading.written(text, markup))
 
 
 def _pieces(file: TextFile) -> Inputs:

@@ -19,6 +19,7 @@ from fairseq_coref.formats import (
     tables,
     webanno,
 )
+from fairseq_coref.formats.file_names import without_initial_copies
 from fairseq_coref.formats.text_file import Inputs, ReadOptions, TextFile, open_text
 
 _HTML = re.compile(r"(<\?xml[^>]*>\s*)?<(!doctype html|html)\b", re.IGNORECASE)
@@ -86,7 +87,7 @@ def documents_under(
     files = files_under(paths, skipped, out)
     if out:
         check_apart(out, *(brat.text_beside(file) for file in files if brat.is_annotation(file)))
-    return brat.without_companions(files)
+    return without_initial_copies(brat.without_companions(files))
 
 
 def format_named_by(path: Path) -> str:

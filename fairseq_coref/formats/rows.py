@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from fairseq_coref.formats.corpus_file import CorpusFile
 from fairseq_coref.formats.text_file import MAX_ROW_CHARACTERS, Input, Inputs, ReadOptions, TextFile
 from fairseq_coref.formats.window_rows import is_window, read_window
 from fairseq_coref.text.given import MAX_WORDS, Text, are_messages, check_limit, transcript
+from fairseq_coref.text.language import AUTO
 
 STARTS_ROWS = re.compile(r'\{\s*("|$)')
 STARTS_ARRAY = re.compile(r'\[\s*(\[\s*)?\{\s*"')
@@ -39,7 +41,8 @@ def _loose_input(row: dict[str, Any], place: str, reading: ReadOptions) -> Input
         line = json.dumps(row)
     except RecursionError:
         raise InputError(f"{place}: is nested too deeply.") from None
-    return _input(_LooseRow(Path(place), [line], "jsonl", reading.lenient), place, reading)
+    file = _LooseRow(Path(place), [line], "jsonl", reading.lenient, warnings=reading.warnings)
+    return _input(file, place, reading)
 
 
 class _LooseRow(CorpusFile):
@@ -59,8 +62,8 @@ def _input(file: CorpusFile, place: str, reading: ReadOptions) -> Input:
         window = read_window(file, 0, row)
         return Input(window.key, window)
     if (reading.corpus_only or reading.needs_mentions) and jsonlines.is_marked_by_characters(row):
-        language = Input(place, "", row).own_language(reading.language)
-        document = jsonlines.read_by_characters(file, 0, row, language)
+        language = Input(place, "", row, reading.language).own_language(AUTO)
+        document = jsonlines.read_by_characters(file, 0, row, replace(reading, language=language))
         return Input(document.key, document, row)
     is_tokens = jsonlines.has_tokens(row) and (row["sentences"] or not row.get("text"))
     if reading.corpus_only or (is_tokens and reading.text_field == "text"):
@@ -109,7 +112,7 @@ def read_jsonlines(file: TextFile) -> Inputs:
 
 
 def _lines(file: TextFile) -> Inputs:
-    rows = CorpusFile(file.path, [], "jsonl", file.reading.lenient)
+    rows = file.as_corpus([], "jsonl")
     for number, line in enumerate(bare_lines(file.lines())):
         rows.lines, rows.lines_before = [line.removesuffix("\r")], number
         try:

@@ -1,6 +1,5 @@
 """What the formats that mark mentions by characters share: from characters to words."""
 
-import logging
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
@@ -11,10 +10,9 @@ from typing import NamedTuple
 
 from fairseq_coref.core.document import Document, Mention, Word, kind_of
 from fairseq_coref.formats.corpus_file import CorpusFile
+from fairseq_coref.text.given import Tokenized
 from fairseq_coref.text.intake import take_in
 from fairseq_coref.text.raw import splitter_of
-
-logger = logging.getLogger(__name__)
 
 # Neither tool has a fixed name for the relation, so it is known by the names that people give it.
 NOT_IDENTITY = re.compile(r"bridg|split|near|part|set|member|^no[nt]", re.IGNORECASE)
@@ -32,11 +30,15 @@ class Mark(NamedTuple):
     line: int  # index into the file's lines
 
 
-def in_words(empty: Document, text: str, language: str, marks: Iterable[Mark] = ()) -> Document:
+def in_words(
+    empty: Document, text: str | Tokenized, language: str, marks: Iterable[Mark] = ()
+) -> Document:
     """`empty` with the words and sentences that `resolve` gives to `text`."""
-    splitter = splitter_of(language).for_text(text)
+    splitter = splitter_of(language).for_text(text if isinstance(text, str) else text.text)
     document = take_in(empty.place(), text, splitter)
-    if not all(_touched(document, mark) for mark in marks):  # as in a mail's header
+    if isinstance(text, str) and not all(
+        _touched(document, mark) for mark in marks
+    ):  # as in a mail's header
         sentences = splitter.split(text)
         document = Document(
             "",
@@ -130,7 +132,7 @@ def is_coreference(relation: str) -> bool:
 def warn_of_unread(file: CorpusFile, unread: Mapping[str, int]) -> None:
     if unread:
         counts = ", ".join(f"{kind} ({count})" for kind, count in list(unread.items())[:10])
-        logger.warning("%s: not read, as they are not coreference: %s.", file.path, counts)
+        file.warnings.add(file.path, f"not read, as they are not coreference: {counts}.")
 
 
 def linked(

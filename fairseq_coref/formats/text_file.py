@@ -19,10 +19,13 @@ from fairseq_coref.core.files import (
     opened,
     too_large,
 )
-from fairseq_coref.text.given import MAX_CHARACTERS, Text, Written, written
-from fairseq_coref.text.language import AUTO, code_or_auto, is_like_a_code
+from fairseq_coref.core.repeats import Warnings
+from fairseq_coref.formats.corpus_file import CorpusFile
+from fairseq_coref.text.given import MAX_CHARACTERS, Text, Tokenized, Written, written
+from fairseq_coref.text.language import AUTO, known_language
 
 MAX_ROW_CHARACTERS = 8 * MAX_CHARACTERS
+MAX_TEXT_BYTES = 4 * MAX_CHARACTERS + 4  # a character may take four
 _HEAD_CHARACTERS = 4000
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _UTF_16 = re.compile(rb"\xff\xfe|\xfe\xff|\0?(?:[\t-~]\0){4}")
@@ -50,13 +53,12 @@ class Input:
     language: str | None = None  # that its call names
 
     def own_language(self, default: str) -> str:
-        """Its row's comes first. Rows also have a `language` of other kinds, such as "Python"."""
+        """That of its call, else of its row. Rows also have a `language` such as "js"."""
+        if self.language not in (None, AUTO):
+            return self.language
         named = self.fields.get("language")
-        if isinstance(named, str) and is_like_a_code(named.strip()):
-            try:
-                return code_or_auto(named.strip())
-            except InputError as error:
-                raise InputError(f"{self.name}: its language {error}") from None
+        if isinstance(named, str) and (code := known_language(named.strip())):
+            return code
         if named:
             _warn_once("a row's 'language' is not used where it is no code, such as en or eu.")
         return self.language or default
@@ -77,11 +79,19 @@ class ReadOptions:
     markup: str | None = None  # "plain" overrides an extension too
     guess_speakers: bool = True
     corpus_only: bool = False
-    language: str = AUTO  # of a corpus that has no tokens of its own
+    language: str = AUTO  # as the user named it
     needs_mentions: bool = False  # so a text with `char_clusters` is a corpus document
+    tokenized: bool = False  # a text has a sentence on each line, and spaces between its tokens
+    warnings: Warnings = field(default_factory=Warnings, compare=False)
+
+    def marked(self, text: str) -> str | Tokenized:
+        """The text of a corpus, which has its mentions by characters."""
+        return Tokenized(text, turns=()) if self.tokenized else text
 
     def written(self, text: str, markup: str | None = None) -> str | Written:
         markup = self.markup or markup
+        if self.tokenized:
+            return self.marked(text)
         return written(text, None if markup == "plain" else markup, self.guess_speakers)
 
 
@@ -101,6 +111,13 @@ class TextFile:
 
     def as_input(self, content: Text, **fields: Any) -> Input:
         return Input("stdin" if self.path == STANDARD_INPUT else self.name, content, fields)
+
+    def as_corpus(self, lines: list[str], format: str) -> CorpusFile:
+        reading = self.reading
+        return CorpusFile(self.path, lines, format, reading.lenient, warnings=reading.warnings)
+
+    def warn(self, cause: str, line: int | None = None) -> None:
+        self.reading.warnings.add(f"{self.path}:{line}" if line else self.path, cause)
 
     def lines(self) -> Iterator[str]:
         """With their ends."""
@@ -128,16 +145,19 @@ class TextFile:
             )
         return line
 
-    def unchecked(self, limit: int) -> str:
+    def unchecked(self, limit: int = MAX_TEXT_BYTES) -> str:
         check_length(self.path, limit)
         text = self._start + self._stream.read(limit)
         if len(text) > limit:
             raise too_large(self.path, limit)
         return text
 
-    def whole(self, limit: int = 4 * MAX_CHARACTERS + 4) -> str:
-        """`limit` is in bytes, of which a character may take four."""
+    def whole(self, limit: int = MAX_TEXT_BYTES) -> str:
         return self.checked(self.unchecked(limit))
+
+    @staticmethod
+    def is_decoded(text: str) -> bool:
+        return not _UNDECODED.search(text)
 
     def checked(self, text: str, lines_before: int = 0) -> str:
         undecoded, null = _UNDECODED.search(text), text.find("\0")

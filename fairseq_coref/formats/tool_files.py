@@ -9,6 +9,7 @@ from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.files import check_writable, whole_file, whole_folder
 from fairseq_coref.core.omissions import Omissions
+from fairseq_coref.core.receipts import FOR_CORRECTION, is_as_written, leave_receipt
 from fairseq_coref.formats import brat, webanno
 from fairseq_coref.formats.file_names import file_stem
 from fairseq_coref.formats.original_text import with_text
@@ -37,7 +38,7 @@ def one_document_only(tool: str) -> InputError:
 class ToolFiles:
     """`path` is one document's file if it has the tool's extension, and otherwise a folder.
 
-    Nothing but that one file is ever replaced: the others may hold somebody's corrections.
+    Only that one file is ever replaced, and only while it holds nobody's corrections.
     """
 
     tool: str
@@ -53,6 +54,12 @@ class ToolFiles:
             raise InputError(f"{self.path}: annotation tools do not read .gz. Leave it out.")
         if not self.is_folder or not self.path.exists():
             check_writable(self.path)
+            holds_work = self.path.is_file() and self.path.stat().st_size
+            if holds_work and not is_as_written(self.path, FOR_CORRECTION):
+                raise InputError(
+                    f"{self.path}: may hold corrections, which would be lost. Write to another "
+                    "file, or remove this one."
+                )
         elif not self.path.is_dir() or any(self.path.iterdir()):
             raise InputError(
                 f"{self.path}: {self.tool} is written to a new or empty folder, so that no "
@@ -81,6 +88,7 @@ class ToolFiles:
                 self._write_in(draft, documents)
         else:
             self._write_in(self.path.parent, documents)
+            leave_receipt(self.path, FOR_CORRECTION)
 
     def _write_in(self, folder: Path, documents: Iterable[Files]) -> None:
         labels: set[str] = set()

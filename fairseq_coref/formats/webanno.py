@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fairseq_coref.core.document import Document, Word
 from fairseq_coref.core.files import MAX_FILE_BYTES, bare_lines
@@ -25,6 +25,7 @@ _HEADER = (
     "|referenceRelation|referenceType\n"
 )
 _TEXT = "#Text="
+_UP_TO_LAST_CHARACTER: Any = re.compile(r"(?:.*[^\s\u200e\u200f])?", re.DOTALL)
 _ROW = re.compile(r"(\d{1,9}-\d{1,9}(?:\.\d{1,9})?)\t(\d{1,9})-(\d{1,9})\t([^\t]*)\t?(.*)")
 
 
@@ -35,7 +36,7 @@ class _Sentence(NamedTuple):
 
 def read_webanno(opened: TextFile) -> Inputs:
     lines = list(bare_lines(opened.lines_within(MAX_FILE_BYTES)))
-    file = CorpusFile(opened.path, lines, "webanno", opened.reading.lenient)
+    file = opened.as_corpus(lines, "webanno")
     sentences = _sentences(file)
     text = _text(file, sentences)
     counter = standoff.Utf16(text)
@@ -141,9 +142,9 @@ def _lines(document: Document, omissions: Omissions) -> Iterator[str]:
         text[: starts[0]].strip(" ")
     )
     for number, (sentence, bounds) in enumerate(zip(sentences, pairwise(starts), strict=True), 1):
-        # Each runs on to the next, as the text between would be lost. One line end is implied.
-        own = text[slice(*bounds)]
-        own = own.removesuffix("\n") if number < len(sentences) else own
+        # Each takes in the markup up to the next. INCEpTION refuses one that ends in white space.
+        last = sentence[-1][1]
+        own = text[bounds[0] : last] + _UP_TO_LAST_CHARACTER.match(text, last, bounds[1])[0]
         yield ""
         yield from (_TEXT + escaped_text(line) for line in own.split("\n"))
         for position, (start, end) in enumerate(sentence, 1):

@@ -26,14 +26,18 @@ def read_corpus(
     language: str = AUTO,
     encoding: str = "utf-8",
     lenient: bool = False,
+    tokenized: bool = False,
 ) -> list[Document]:
     """The documents of a corpus file or folder, in any format that `fairseq-coref train` reads.
 
     language: a code such as "eu"; by default it is detected.
     lenient: drop a broken mention with a warning, rather than raise `InputError`.
+    tokenized: a text, as in brat, has a sentence on each line and spaces between all its tokens.
     """
     language, documents = code_or_auto(language), []
-    for whole in _read(path, language=language, encoding=encoding, lenient=lenient):
+    for whole in _read(
+        path, language=language, encoding=encoding, lenient=lenient, tokenized=tokenized
+    ):
         shown = with_text(whole, Omissions())  # `score` is given the whole, so nothing is lost
         shown = in_language(shown, language)
         documents.append(Document(shown, shown.language or language, _whole=whole))

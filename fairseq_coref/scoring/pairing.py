@@ -1,6 +1,7 @@
 """Check that a key and a response are the same documents."""
 
 import logging
+import re
 from collections.abc import Sequence
 
 from fairseq_coref.core.document import Document
@@ -42,9 +43,14 @@ def _by_characters(
     if _marks_characters(key) or _marks_characters(response):
         key, response = (omissions.drop_empty_nodes(own) for own in (key, response))
         first, second = (with_text(own, Omissions()) for own in (key, response))
-        if first.text == second.text:
+        if _spaced(first.text) == _spaced(second.text):
             return on_shared_offsets(first, second)
     return on_shared_tokens(key, response, omissions)
+
+
+def _spaced(text: str | None) -> str:
+    """WebAnno keeps the length of the white space between sentences, and not its kind."""
+    return re.sub(r"[\s\u200e\u200f]", " ", text or "").rstrip()
 
 
 def _marks_characters(document: Document) -> bool:

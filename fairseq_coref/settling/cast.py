@@ -2,13 +2,15 @@
 
 import csv
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 import regex
 
 from fairseq_coref.core.errors import InputError
-from fairseq_coref.core.files import read_lines
+from fairseq_coref.core.files import read_lines, reported_as_not_utf8
+from fairseq_coref.formats.cast_table import is_table, table_rows
 from fairseq_coref.text.cues import normalize
 
 MAX_NAMES = 100_000
@@ -18,10 +20,10 @@ Cast = tuple[tuple[str, ...], ...]  # of each character, the name and then the a
 GivenCast = str | Path | Mapping[str, Iterable[str]] | Iterable[str | Iterable[str]]
 
 
-def cast_of(given: GivenCast | None, encoding: str = "utf-8") -> Cast:
+def cast_of(given: GivenCast | None) -> Cast:
     """From a file, a mapping of names to aliases, or a list of names or of lists of names."""
     if isinstance(given, str | Path):
-        return _read(Path(given), encoding)
+        return _read(Path(given))
     return () if given is None else _checked(_rows(given, "characters"))
 
 
@@ -30,15 +32,18 @@ def spelling(name: str) -> str:
     return regex.sub(r"[\s.,_]", "", normalize(name)).casefold()
 
 
-def _read(path: Path, encoding: str) -> Cast:
+def _read(path: Path) -> Cast:
     if not path.is_file():
         raise InputError(f"{path}: no such file of characters.")
-    lines = read_lines(path, encoding)
+    with reported_as_not_utf8():
+        lines = read_lines(path)
     if "".join(lines).lstrip().startswith(("{", "[")):
         try:
             cast = _checked(_rows(json.loads("\n".join(lines)), str(path)))
         except json.JSONDecodeError as error:
             raise InputError(f"{path}:{error.lineno}: not valid JSON ({error.msg}).") from None
+    elif is_table(lines):
+        cast = _checked(_unshared(path, list(table_rows(path, lines))))
     else:
         cast = _checked(_lines(path, lines))
     if not cast:
@@ -58,6 +63,27 @@ def _lines(path: Path, lines: list[str]) -> Iterator[tuple[str, list[str]]]:
         is_header = number == 1 and "".join(names[:1]).lower() == "name"
         if any(map(str.strip, names)) and not is_header:
             yield f"{path}:{number}", names
+
+
+def _unshared(path: Path, rows: list[tuple[int, list[str]]]) -> Iterator[tuple[str, list[str]]]:
+    """A table has a row for each entity of each document, so names recur in it.
+
+    Rows of one name are one character. So is a name with no aliases that another row has as an
+    alias. Any other alias that two share is left to its context.
+    """
+    characters: dict[str, tuple[int, list[str]]] = {}
+    for line, names in rows:
+        characters.setdefault(spelling(names[0]), (line, names[:1]))[1].extend(names[1:])
+    bearers = defaultdict(set)
+    for key, (_, names) in characters.items():
+        for alias in set(map(spelling, names)) - {key}:
+            bearers[alias].add(key)
+    kept = {
+        key: own for key, own in characters.items() if len({*own[1]}) > 1 or len(bearers[key]) != 1
+    }
+    for line, (name, *aliases) in kept.values():
+        own = (a for a in aliases if len(bearers[spelling(a)]) == 1 and spelling(a) not in kept)
+        yield f"{path}:{line}", [name, *own]
 
 
 def _rows(given: object, place: str) -> Iterator[tuple[str, list[str]]]:

@@ -28,6 +28,10 @@ class Written:
     turns: tuple[Turn, ...] | None = None  # each starts "Name: "; None leaves them to a guess
 
 
+class Tokenized(Written):
+    """With a sentence on each line, and white space between all its tokens."""
+
+
 Messages = Sequence[Mapping[str, Any]]
 Text = str | Written | Messages | Sequence[str] | Sequence[Sequence[str]]
 

@@ -1,17 +1,25 @@
 """Language codes and names."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from fairseq_coref.core.errors import InputError
 
 AUTO = "auto"
 NO_LANGUAGE = "xx"  # spaCy's code for a pipeline of any
+_NO_ONE_LANGUAGE = "und", "mul", "mis", "zxx"
 _CODE = re.compile(r"([a-z]{2,3})([-_][a-z0-9_-]+)?")
 
 
-def is_like_a_code(given: str) -> bool:
-    return given.lower() == AUTO or bool(_CODE.fullmatch(given.lower()))
+@lru_cache(maxsize=1024)
+def known_language(given: str) -> str | None:
+    """For a field that may hold anything. "php" and "sql" are codes too, of rare languages."""
+    try:
+        code = code_or_auto(given)
+    except InputError:
+        return None
+    is_known = code == AUTO or len(code) == 2 or (code not in _NO_ONE_LANGUAGE and own_name(code))
+    return code if is_known else None
 
 
 def code_or_auto(given: str) -> str:

@@ -20,6 +20,8 @@ Paragraph = list[list[Token]]
 _LIST_ITEM = re.compile(
     rf"{LINE_END}(?=[ \t]{{0,40}}(?:[-*+\u2022\u25e6\u25aa]|\(?\d{{1,2}}[.)]|\(?[a-z]\))[ \t]+\S)"
 )
+_LINE = re.compile(r"[^\r\n]+")
+_TOKEN = re.compile(r"[^\s\ufeff]+(?:[\u00a0\u202f]+\S+)*")  # a no-break space stays inside
 
 
 class TextSplitter:
@@ -68,6 +70,16 @@ class TextSplitter:
         groups = groupby(zip(numbers, tokens, strict=True), key=lambda pair: pair[0])
         sentences = ([token for _, token in group] for _, group in groups)
         return [own[a:b] for own in sentences for a, b in pairwise(workable_cuts(own))]
+
+
+def as_tokenized(text: str) -> Iterator[Paragraph]:
+    for start, stop in pairwise([*paragraph_starts(text), len(text)]):
+        sentences = [
+            [Token(token[0], *token.span()) for token in _TOKEN.finditer(text, *line.span())]
+            for line in _LINE.finditer(text, start, stop)
+        ]
+        if any(sentences):
+            yield list(filter(None, sentences))
 
 
 splitter_of = lru_cache(maxsize=256)(TextSplitter)

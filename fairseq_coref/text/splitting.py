@@ -7,13 +7,13 @@ from functools import cache
 from itertools import accumulate
 
 from fairseq_coref.core.document import Document, Token, Word
-from fairseq_coref.text.given import Turn, Written
+from fairseq_coref.text.given import Tokenized, Turn, Written
 from fairseq_coref.text.mail import may_be_mail, read_mail
 from fairseq_coref.text.markup.html import read_html
 from fairseq_coref.text.markup.markdown import read_markdown
 from fairseq_coref.text.plain import BROKEN_WORD
 from fairseq_coref.text.prose import Prose, ProseBuilder
-from fairseq_coref.text.raw import TextSplitter
+from fairseq_coref.text.raw import TextSplitter, as_tokenized
 from fairseq_coref.text.turns import find_turns
 from fairseq_coref.text.verbatim import masked
 
@@ -26,7 +26,8 @@ def split_text(name: str, given: Written, splitter: TextSplitter) -> Document:
     edges = [edge for turn in turns for edge in turn[:2]]
     read = masked(prose.text, prose.code)
     splitter = splitter.for_text(read)
-    paragraphs = list(splitter.paragraphs(read, edges))
+    is_cut = isinstance(given, Tokenized)
+    paragraphs = list(as_tokenized(prose.text) if is_cut else splitter.paragraphs(read, edges))
     hyphenated = cache(lambda: set(re.findall(r"\b\w+(?:-\w+)+", prose.text.lower())))
     sentences, offsets = [], []
     for tokens in (sentence for paragraph in paragraphs for sentence in paragraph):
@@ -50,7 +51,7 @@ def _read(given: Written) -> tuple[Prose, list[Turn]]:
     prose, writers = Prose.whole(given.text), list[Turn]()
     if given.markup:
         prose = _read_markup(given.text, _MARKUP_READERS[given.markup], given.turns or ())
-    elif may_be_mail(given.text):
+    elif may_be_mail(given.text) and not isinstance(given, Tokenized):
         prose, writers = read_mail(given.text)
     if given.turns is None:
         return prose, writers or find_turns(prose.text)

@@ -13,6 +13,8 @@ from pathlib import Path
 import psutil
 import pytest
 
+from fairseq_coref.core.files import whole_file
+from fairseq_coref.serving.jobs.output_file import open_output
 from tests.places import SAMPLE
 
 STORY = "Ana met Jon. She gave him a lamp."
@@ -91,6 +93,58 @@ def test_a_command_runs_again_with_its_output_in_the_input_folder(cli, command):
     first = {path: data for path, data in everything().items() if path.suffix != ".gz"}
     cli(*command.split())
     assert first.items() <= everything().items()
+
+
+@pytest.mark.parametrize("first", ["o1.jsonl", "sub/o1.txt", "marked --format brat"])
+def test_an_earlier_output_is_not_read_with_the_folder_that_it_came_from(cli, first):
+    cli(*f"{RESOLVE} notes --out notes/{first}".split())
+    outcome = cli(*f"{RESOLVE} notes".split())
+    assert [row["doc_key"] for row in outcome.rows] == ["notes/a.txt", "notes/b.txt"]
+    assert "the output of an earlier run" in outcome.err
+
+
+def test_it_is_read_when_it_is_named_or_lies_apart_from_its_sources(cli):
+    cli(*f"{RESOLVE} notes --out notes/out/o1.jsonl".split())
+    for path in "notes/out/o1.jsonl", "notes/out":
+        assert len(cli(*RESOLVE.split(), path).rows) == 2
+
+
+def test_prepared_data_in_a_corpus_folder_is_no_part_of_the_corpus(cli):
+    for out in "gold/first", "gold/second":
+        cli("prepare", "--train", "gold", "--out", out)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [f"{RESOLVE} notes --out", "label --model rules notes --out", "convert gold"],
+)
+def test_a_replaced_file_keeps_its_mode_and_a_link_its_target(cli, command):
+    target, link = Path("private.jsonl"), Path("latest.jsonl")
+    target.write_text("old")
+    target.chmod(0o600)
+    link.symlink_to(target)
+    cli(*command.split(), link)
+    assert link.is_symlink() and "clusters" in target.read_text()
+    assert target.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_replaced_folder_keeps_its_modes_and_its_link(cli):
+    cli("prepare", "--train", "gold", "--out", "data")
+    modes = {Path("data"): 0o700, Path("data/manifest.json"): 0o640}
+    for path, mode in modes.items():
+        path.chmod(mode)
+    Path("latest").symlink_to("data")
+    cli("prepare", "--train", "gold", "--out", "latest")
+    assert Path("latest").is_symlink()
+    assert {path: path.stat().st_mode & 0o777 for path in modes} == modes
+
+
+def test_a_draft_is_as_private_as_the_file_that_it_will_replace():
+    Path("out").touch(mode=0o600)
+    with whole_file(Path("out")) as draft, open_output(Path("out"), {}, False) as output:
+        output.record()
+        working = draft, Path("out.partial"), Path("out.partial.json")
+        assert {path.stat().st_mode & 0o777 for path in working} == {0o600}
 
 
 def test_an_output_that_was_edited_since_is_an_input(cli):

@@ -64,13 +64,22 @@ def test_a_call_names_its_own_language():
         resolver.pipe([FRENCH], language="zzq")
 
 
-def test_a_row_names_its_own_and_a_wrong_code_fails_it_alone(cli, tmp_path):
-    named = "fre", "zz", "Python", None
+def test_a_row_names_its_own_and_what_is_no_language_passes_through(cli, tmp_path):
+    named = "fre", "js", "php", "und", "Python", None
     file = rows_file(tmp_path, *({"text": FRENCH, "language": own} for own in named))
-    outcome = cli("resolve", file, "--model", "rules", status=1)
-    assert "rows.jsonl:2: its language 'zz' is not a language code" in outcome.err
-    cuts = {row["language"]: "l'" in row["sentences"][1] for row in outcome.rows}
-    assert cuts == {"fre": True, "Python": False, None: False}
+    outcome = cli("resolve", file, "--model", model_for("fr", tmp_path))
+    assert [row["language"] for row in outcome.rows] == list(named)
+    assert all("l'" in row["sentences"][1] for row in outcome.rows)
+    outcome = cli("resolve", file, "--model", "rules")
+    assert [row["language"] for row in outcome.rows if "l'" in row["sentences"][1]] == ["fre"]
+
+
+def test_a_language_that_was_typed_wins_over_a_column(cli, tmp_path):
+    text = "Ana can't come."
+    file = rows_file(tmp_path, *({"text": text, "language": own} for own in ("cs", "js", "fr")))
+    rows = cli("resolve", file, "--model", "rules", "--language", "en").rows
+    assert [row["sentences"] for row in rows] == [[["Ana", "ca", "n't", "come", "."]]] * 3
+    assert [row["language"] for row in rows] == ["cs", "js", "fr"]
 
 
 def test_label_follows_rows_and_detection(cli, tmp_path):
@@ -139,11 +148,11 @@ def test_the_server_takes_a_language_in_the_query_or_the_row():
 
     rows = [{"text": FRENCH}, {"text": FRENCH, "language": "eng"}, {"text": "", "language": "zz"}]
     with testclient.TestClient(new_app()) as client:
-        detected, named, wrong = client.post("/resolve?language=auto", json=rows).json()
+        detected, named, other = client.post("/resolve?language=auto", json=rows).json()
         assert client.post("/resolve?language=zz", json=rows[0]).status_code == 422
     assert (detected["language"], named["language"]) == ("fr", "eng")
     assert ["l'" in row["sentences"][1] for row in (detected, named)] == [True, False]
-    assert "not a language code" in wrong["error"]
+    assert (other["language"], other["sentences"]) == ("zz", [])
 
 
 def test_langchain_reads_the_language_in_the_metadata():

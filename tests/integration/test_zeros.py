@@ -18,7 +18,7 @@ from fairseq_coref.core.omissions import Omissions
 from fairseq_coref.core.placing import placed
 from fairseq_coref.core.zeros import with_empty_nodes, without_empty_nodes
 from fairseq_coref.data.folder import PreparedData
-from fairseq_coref.formats import read_corpus, write_corpus
+from fairseq_coref.formats import conllu, read_corpus, write_corpus
 from fairseq_coref.formats.conllu import empty_nodes_of
 from fairseq_coref.networks.pointer.folder import load_pointer
 from fairseq_coref.networks.pointer.network import _with_heads
@@ -215,6 +215,19 @@ def test_an_entity_that_starts_with_a_zero_keeps_its_label_and_its_speech():
     overt = Omissions().drop_empty_nodes(settled)
     assert overt.quotations == (Quotation(1, 3, Mention(5, 5)),)
     assert overt.labels == ((Mention(5, 5), "Elizabeth"),)
+
+
+def test_every_word_of_a_tree_joins_the_graph_that_a_node_hangs_in(tmp_path):
+    tree = "1\tCame\t_\t_\t_\t_\t0\troot\t_\t_\n2\t.\t_\t_\t_\t_\t1\tpunct\t_\t_\n\n"
+    (tmp_path / "a.conllu").write_text(tree * 2)
+    (plain,) = read_corpus(tmp_path / "a.conllu")
+    basic = ["0:root", "1:punct"]
+    for written, graph in [
+        (with_empty_nodes(plain, [(0, "nsubj")]), ["0:root", "1:nsubj", "1:punct", *basic]),
+        (plain, basic * 2),  # as another document of its file may have nodes
+    ]:
+        lines = conllu.write([written], Omissions(), with_zeros=True)
+        assert [line.split("\t")[8] for line in lines if line[:1].isdigit()] == graph
 
 
 def test_a_tree_s_head_is_not_given_up_for_an_empty_node():

@@ -3,6 +3,7 @@
 import gzip
 import json
 import logging
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +15,7 @@ from filelock import FileLock, Timeout
 
 from fairseq_coref.core import versions
 from fairseq_coref.core.errors import InputError, flag, reported_as_damaged, reported_as_full
-from fairseq_coref.core.files import check_writable, read_json
+from fairseq_coref.core.files import check_writable, read_json, start_like, whole_file
 from fairseq_coref.formats.tool_files import ToolFiles
 
 logger = logging.getLogger(__name__)
@@ -57,6 +58,7 @@ class _PartialFile(Output):
     def record(self) -> None:
         self._file.flush()
         draft = self._journal.with_name(f".{self._journal.name}")
+        start_like(draft, Path(self._file.name))  # its settings may hold a cast
         draft.write_text(json.dumps(self._record | {"progress": asdict(self.progress)}))
         draft.replace(self._journal)
 
@@ -97,6 +99,7 @@ def open_output(
             elif journal.is_file():
                 logger.warning("%s: starting anew. --resume would have carried it on.", partial)
                 journal.unlink()
+            start_like(partial, path)
             with partial.open("ab") as file:
                 output = _PartialFile(file, journal, record, path.suffix.lower() == ".gz")
                 yield output
@@ -112,7 +115,8 @@ def open_output(
 
 def _deliver(partial: Path, path: Path, tool_files: ToolFiles | None) -> None:
     if tool_files is None:
-        partial.replace(path)
+        with whole_file(path) as draft:
+            shutil.move(partial, draft)  # a link may lead to another disk
         return
     with partial.open("rb") as lines:
         tool_files.write(map(json.loads, lines))

@@ -101,7 +101,10 @@ class Writer:
     def _columns(self, resolved: Resolved, entities_before: int) -> Iterator[str]:
         if self.format == "conllu":
             return conllu.write(
-                [with_guessed_heads(resolved.document)], self.omissions, entities_before
+                [with_guessed_heads(resolved.document)],
+                self.omissions,
+                entities_before,
+                self.with_zeros,
             )
         return FORMATS[self.format].write([resolved.document], self.omissions)
 

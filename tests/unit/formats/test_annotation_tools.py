@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -65,7 +66,7 @@ def entities(document):
 @pytest.fixture
 def save(tmp_path):
     def save(name, content):
-        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_bytes(content.encode())
         return tmp_path / name
 
@@ -214,9 +215,9 @@ GAPS = [" ", "  ", "\n", "\r\n", "\n\n", "\t", ". ", "\u00a0"]
 def test_text_name_mentions_and_types_survive_a_round_trip(tool, tmp_path_factory, data):
     pairs = st.tuples(st.sampled_from(PIECES), st.sampled_from(GAPS))
     text = "So " + "".join(map("".join, data.draw(st.lists(pairs, max_size=8))))
-    name = data.draw(st.sampled_from(["../a/b.txt", "c:1 ~2F é", ".x"]))
+    name = data.draw(st.sampled_from(["../a/b.txt", "c:1 ~2F é", ".x", "db~2008", "a\t1\n"]))
     document = take_in(name, text, TextSplitter())
-    kinds = st.sampled_from([None, "person", "a b|[1]\\", "*", "Mention", "人_x0041_"])
+    kinds = st.sampled_from([None, "person", "a b|[1]\\", "*", "Mention", "人_x0041_", "a-1"])
     drawn = data.draw(entities_over(len(document.words), bracketable=False))
     typed = [(entity, data.draw(kinds)) for entity in drawn]
     document = document.with_entities([m._replace(kind=k) for m in own] for own, k in typed)
@@ -229,7 +230,13 @@ def test_text_name_mentions_and_types_survive_a_round_trip(tool, tmp_path_factor
         del row["sentences"], row["clusters"]
         (out / "a.jsonl").write_text(json.dumps(row))
         (back,) = read_corpus(out / "a.jsonl")
-    assert (back.name, back.text, entities(back)) == (name, text, entities(document))
+    assert (back.name, as_kept(back.text, tool)) == (name, as_kept(text, tool))
+    assert entities(replace(back, text=text)) == entities(document)
+
+
+def as_kept(text, tool):
+    """WebAnno does not record which white space lies between sentences."""
+    return re.sub(r"\s", " ", text).rstrip() if tool == "webanno" else text
 
 
 @pytest.mark.parametrize("tool", TOOLS)
@@ -244,7 +251,8 @@ def test_predictions_go_to_a_tool_and_come_back(cli, save, tmp_path, tool):
     for folder in "out", "converted":
         for row, document in zip(rows, read_corpus(tmp_path / folder), strict=True):
             found = [[list(document.characters(m)) for m in own] for own in document.entities]
-            assert (document.name, document.text) == (row["doc_key"], row["text"])
+            assert document.name == row["doc_key"]
+            assert as_kept(document.text, tool) == as_kept(row["text"], tool)
             assert found == row["char_clusters"] != []
     assert cli("score", tmp_path / "out", tmp_path / "rows.jsonl", "--json").json["conll"] == 100
     assert (
@@ -265,6 +273,86 @@ def test_one_documents_annotations_go_beside_its_text_and_never_replace_another(
     assert text.read_text() == "I saw Marie and Marie saw me."
     assert "holds one document" in cli(*other, text, "--format", "webanno", status=1).err
     assert "#Text=Ana left.\n" in cli(*other, "--format", "webanno").out
+
+
+@pytest.mark.parametrize("name", ["a.ann", "a.tsv"])
+@pytest.mark.parametrize("command", ["resolve", "convert"])
+def test_a_file_is_replaced_only_while_it_is_as_it_was_written(cli, save, tmp_path, command, name):
+    row = {"text": "Ana met Ana.", "char_clusters": [[[0, 3], [8, 11]]]}
+    source, out = save("in.jsonl", json.dumps(row)), tmp_path / name
+    run = command, source, *(["--model", "rules", "--out"] if command == "resolve" else []), out
+    cli(*run)
+    cli(*run)
+    out.write_text(corrected := out.read_text() + "\n")
+    assert "may hold corrections" in cli(*run, status=1).err
+    assert out.read_text() == corrected
+
+
+def test_labels_name_the_entities_where_there_are_no_links(brat):
+    text = "Orla fed her goat."
+    typed = "T1\tPER 0 4\tOrla\nT2\tPER 9 12\ther\nT3\tANIMAL 9 17\ther goat\n"
+    named = "T4\tOrla-0 0 4\tOrla\nT5\tOrla-0 9 12\ther\nT6\tgoat-1 9 17\ther goat\n"
+    document = brat(typed + named, text)
+    assert entities(document) == [[("Orla", "PER"), ("her", "PER")], [("her goat", "ANIMAL")]]
+    with pytest.raises(InputError, match="no link was found"):
+        brat(typed + re.sub(r"-\d", "", named), text)
+
+
+def test_a_mentions_quoted_text_may_run_over_line_ends(brat):
+    unbroken = ANN.replace("10 21;22 26\tthe pro-Ben camp", "10 26\tthe pro-Ben\ncamp")
+    assert entities(brat(unbroken)) == ENTITIES
+    with pytest.raises(InputError, match=r"a.ann:4: not brat"):
+        brat(unbroken.replace("camp\n", "camp\nstray\n"))
+
+
+def test_tokenized_text_keeps_its_lines_and_spaces(cli, save, tmp_path):
+    text = "CHAPTER I\nMr. Orr ca n't ! he said . Well-known\n\n> so\n"
+    sentences = [line.split() for line in text.splitlines() if line]
+    save("a.txt", text)
+    path = save("a.ann", "T1\tPER 10 17\tMr. Orr\n")
+    cli("convert", path, tmp_path / "a.jsonl", "--tokenized")
+    assert json.loads((tmp_path / "a.jsonl").read_text())["sentences"] == sentences
+    (row,) = cli("resolve", path.with_suffix(".txt"), "--model", "rules", "--tokenized").rows
+    assert row["sentences"] == sentences
+
+
+@pytest.mark.parametrize(
+    ("file", "name"),
+    [
+        ("db~2008.tsv", "db~2008"),
+        ("db~1998.tsv", "db~1998"),
+        ("a~2Fb.tsv", "a/b"),
+        ("annotation/story.tsv/admin.tsv", "story"),
+        ("annotation/story.txt/ana.tsv", "story.txt"),
+        ("curation/story.tsv/CURATION_USER.tsv", "story"),
+        ("annotation/batch1/story.tsv", "story"),
+    ],
+)
+def test_a_document_is_called_after_its_file_or_its_folder_in_an_export(save, file, name):
+    assert [own.name for own in read_corpus(save(file, TSV))] == [name]
+
+
+def test_an_exports_uncorrected_copy_is_passed_over(save, tmp_path):
+    for name in "a.tsv/admin.tsv", "a.tsv/INITIAL_CAS.tsv", "b.tsv/INITIAL_CAS.tsv":
+        save(f"annotation/{name}", TSV)
+    assert [own.name for own in read_corpus(tmp_path / "annotation")] == ["a", "b"]
+
+
+def test_no_sentence_of_webanno_ends_in_white_space(cli):
+    text = "Ana left. She ran. \t\n\n\nSo.\u00a0\n"
+    written = cli("resolve", "--text", text, "--model", "rules", "--format", "webanno").out
+    assert re.findall("#Text=(.*)", written) == ["Ana left.", "She ran.", "So."]
+
+
+def test_one_fault_in_many_files_gets_one_warning(save, tmp_path, caplog):
+    for number in range(12):
+        save(f"{number:02}.txt", TEXT)
+        save(f"{number:02}.ann", f"{ANN}T9\tperson 2 5\tEva{number}\n")
+    for reading in read_corpus, lambda p, **o: list(InputReader(**o).read(sorted(p.glob("*.ann")))):
+        caplog.clear()
+        reading(tmp_path, lenient=True)
+        (warning,) = caplog.messages
+        assert re.search(r"00.ann:8: .* 12 places: also .*01.ann:8, .*02.ann:8 and others", warning)
 
 
 def test_a_word_that_an_annotator_cut_does_not_stop_scoring(cli, brat, save, tmp_path):

@@ -3,8 +3,6 @@
 import gzip
 import json
 import warnings
-from email.message import EmailMessage
-from pathlib import Path
 
 import pytest
 
@@ -12,7 +10,6 @@ from fairseq_coref import Resolver
 from fairseq_coref.core.document import Mention
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.formats import read_corpus
-from fairseq_coref.formats.inputs import InputReader
 from fairseq_coref.formats.rows import row_input
 from fairseq_coref.resolving import predictors
 from fairseq_coref.text.given import Written
@@ -26,16 +23,6 @@ TURNS = [
     {"role": "user", "name": "Ana", "content": "I left."},
     {"role": "user", "name": "Ben", "content": "Why?"},
 ]
-
-
-@pytest.fixture
-def read(tmp_path, monkeypatch):
-    def run(name, saved, **options):
-        Path(name).write_bytes(saved if isinstance(saved, bytes) else saved.encode())
-        return list(InputReader(**options).read([Path(name)]))
-
-    monkeypatch.chdir(tmp_path)
-    return run
 
 
 @pytest.mark.parametrize(
@@ -71,6 +58,43 @@ def test_a_quotation_in_unquoted_tsv_is_text(read):
     assert [own.content for own in found] == ['"No," she said', '"Open', "Eva"]
 
 
+@pytest.mark.parametrize("delimiter", "\t|")
+@pytest.mark.parametrize("between", [1, 200])
+def test_quotations_in_two_rows_do_not_swallow_those_between(read, delimiter, between):
+    texts = ['"Hi, said Ana.', *["Ben ran."] * between, 'Eva said bye"', '"Yes"']
+    saved = "id\ttext\n" + "".join(f"{n}\t{text}\n" for n, text in enumerate(texts))
+    assert [own.content for own in read("a.tsv", saved.replace("\t", delimiter))] == texts
+
+
+def test_a_quoted_cell_of_tsv_may_hold_lines_and_tabs(read):
+    found = read("a.tsv", 'id\ttext\n1\t"Dear Ana,\n\tHi."\n2\t"a\tb\nc"\n')
+    assert [own.content for own in found] == ["Dear Ana,\n\tHi.", "a\tb\nc"]
+
+
+def test_a_table_under_a_few_facts_about_it_is_read(read):
+    (found,) = read("a.csv", "Exported by,Ana\n\nid,text\n1,Hi\n")
+    assert found.content == "Hi"
+
+
+@pytest.mark.parametrize(
+    ("head", "encoding"),
+    [
+        ("<meta charset=windows-1251>", "cp1251"),
+        ('<meta http-equiv="Content-Type" content="text/html; charset=KOI8-R">', "koi8-r"),
+        ("<meta charset=iso-2022-jp>", "iso2022-jp"),
+        ("<meta charset=windows-1251>", "utf-8"),  # an editor saved it again
+    ],
+)
+def test_a_page_is_read_in_the_encoding_that_it_states(read, head, encoding):
+    page = f"{head}<p>Маша ушла.</p>"
+    assert read("a.html", page.encode(encoding))[0].content.text == page
+
+
+def test_no_file_ends_a_run(read, monkeypatch):
+    monkeypatch.setattr("fairseq_coref.formats.subtitles._cues", lambda _: 1 / 0)
+    assert "a.srt: cannot be read (ZeroDivisionError" in str(*read("a.srt", "Hi"))
+
+
 def test_a_column_named_text_survives_another_text_field(read):
     (row,) = read("a.csv", "text,body\nshort,Ana left.\n", text_field="body")
     assert (row.content, row.fields["source_text"]) == ("Ana left.", "short")
@@ -103,6 +127,8 @@ def test_markup_comes_from_the_flag_then_the_extension_then_the_content(read):
         ("a.txt", json.dumps({"text": "a"}, indent=2) * 2, "Pretty-printed"),
         ("a.jsonl", '{"body": "a"}\n' * 5, "--text-field: it has 'body'. The other 4 rows"),
         ("a.csv", CSV, "--text-field. Its first row has: 'id', 'body', 'tag'"),
+        ("a.csv", "id,type,body\n1,text,Ana left.\n", "has: 'id', 'type', 'body'"),
+        ("a.csv", "Log\nid,type,body\n\n1,image,a\n\n2,Text,b\n\n", "has: 'id', 'type', 'body'"),
         ("a.csv", "text,a,a\n", "two columns are 'a'"),
         ("a.json", '[{"text": "a"},\n]', "a.json:2: not valid JSON"),
         ("a.srt", "1\n00:00:01,000 -> 00:00:02,000\nHi", "expected a cue's times"),
@@ -153,18 +179,28 @@ def test_subtitles_run_on_between_cues_and_keep_their_times(read):
     }
 
 
-@pytest.mark.parametrize("transfer", ["8bit", "base64", "quoted-printable"])
+def cues(*texts, times="00:00:0{}.000 --> 00:00:0{}.000"):
+    return "".join(f"{times.format(n, n + 1)}\n{text}\n\n" for n, text in enumerate(texts))
+
+
 @pytest.mark.parametrize(
-    ("kind", "body"), [("plain", "Zoë left."), ("html", "<p>Zoë <b>left</b>.")]
+    ("saved", "text"),
+    [
+        (cues(" \nno<00:00:00.500><c> way</c>", "no way\n "), "no way"),
+        (cues("a b", "a b\nc", "c", "c\nc", "c\nd"), "a b c c d"),
+        (cues("No.", "No.", "Yes."), "No.\nNo.\nYes."),
+        (cues("Hi", "Ana", times="0:0:{}.0\t-->\t0:0:{}.50"), "Hi Ana"),
+        (cues("-5 degrees.", "-Cold?\n- 9 below."), "-5 degrees.\nCold?\n9 below."),
+        (cues("<i>a</i> <b and c> <font color=red>d", "5 -> 6"), "a <b and c> d 5 -> 6"),
+        (cues("<ruby>太郎<rt>たろう</rt></ruby>"), "太郎"),
+    ],
 )
-def test_a_saved_mail_is_decoded(read, caplog, transfer, kind, body):
-    mail = EmailMessage()
-    mail["From"], mail["Subject"], mail["X-Mailer"] = "José <j@a.example>", "Café", "it"
-    mail.set_content(body, kind, "latin-1", transfer)
-    mail.add_attachment(b"\0\xff", "image", "png", filename="a.png")
-    (found,) = read("a.eml", bytes(mail))
-    assert found.content == "From: José <j@a.example>\nSubject: Café\n\nZoë left.\n"
-    assert "1 attachment(s) are not read" in caplog.text
+def test_captions_are_read_as_they_were_spoken(read, saved, text):
+    assert read("a.vtt", f"WEBVTT\n\n{saved}")[0].content.text == text
+
+
+def test_srt_has_no_notes(read):
+    assert read("a.srt", "1\n" + cues("Look.\n\nNOTE IT."))[0].content.text == "Look.\nNOTE IT."
 
 
 def test_a_row_needs_no_file():

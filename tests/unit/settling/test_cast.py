@@ -15,6 +15,10 @@ CAST = (("Ana Ruiz", "Nan"), ("Henry Dunn, Jr.",))
     [
         '\ufeff# the family\r\nAna Ruiz, Nan,\r\n\r\n"Henry Dunn, Jr."\r\n',
         "name\taliases\nAna Ruiz\tNan\nHenry Dunn, Jr.\t\n",
+        "name\taliases\tmentions\tquotations\tdocument\n"
+        "Ana Ruiz\tNan\t9\t1\ta.txt\nI\t\t9\t1\ta.txt\n"
+        "Nan\tNan\t2\t0\ta.txt\nHenry Dunn, Jr.\t\t9\t1\ta.txt\nAna Ruiz\t\t2\t0\tb.txt\n",
+        'Name,Aliases,Mentions\r\nAna Ruiz,"Nan; Boss",9\r\n"Henry Dunn, Jr.",Boss,9\r\n',
         '{"Ana Ruiz": "Nan", "Henry Dunn, Jr.": []}',
         '[["Ana Ruiz", "Nan"], "Henry Dunn, Jr."]',
     ],
@@ -53,6 +57,21 @@ def test_a_document_is_compared_only_with_the_characters_that_it_may_name():
     named = (("Elizabeth Orr",), ("Tom McDonald",), ("the old man",), ("De Witt",))
     document = predicted("[Lizzy] met [Mr. McDonald], [the old man] and [DeWitt].")
     assert cast_in(document, (("Ana Ruiz", "Nan"), *named, ("the old dog",))) == named
+
+
+def test_the_table_of_characters_is_obeyed_once_it_is_edited(cli, tmp_path):
+    text, table = tmp_path / "a.txt", tmp_path / "cast.tsv"
+    text.write_text("We met Mrs. Renée Orr. We like Mrs. Renée Orr, and Pip, and Nan.", "cp1252")
+    run = "resolve", text, "--model", "rules", "--encoding", "cp1252"
+    cli(*run, "--format", "characters", "--out", table)
+    table.write_text(table.read_text().replace("Orr\t", "Orr\tPip; Nan; ", 1))
+    (row,) = cli(*run, "--characters", table).rows
+    assert (row["names"][-1], row["aliases"][-1]) == (
+        "Mrs. Renée Orr",
+        ["Mrs. Renée Orr", "Pip", "Nan"],
+    )
+    table.write_text("Renée", "cp1252")
+    assert "Save it as UTF-8" in cli(*run, "--characters", table, status=1).err
 
 
 def test_an_alias_inside_another_name_is_not_the_characters():

@@ -209,3 +209,39 @@ def test_each_message_is_markup_by_itself():
 def test_a_bad_message_is_named(bad):
     with pytest.raises(InputError, match="text: message 2: expected"):
         take_in("text", [{"speaker": "Ana", "text": "Hi"}, bad], SPLITTER)
+
+
+@pytest.mark.parametrize("markup", ["html", "markdown"])
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ('Curie<sup class="reference"><a href="#n">a</a></sup> left', "Curie left"),
+        ('Curie<a href="#n"><sup>1</sup></a> left.<sup>2, 3</sup>', "Curie left ."),
+        ('Curie <a href="#n">[1]</a> saw part <a href="#s">3</a>', "Curie saw part 3"),
+        ("the 1<sup>st</sup> 10<sup>3</sup>", "the 1st 10 3"),
+        ("Ana <span hidden>Tom <span>and</span> Eva</span>left", "Ana left"),
+        ('Ana <b style="color:red; display: none">Tom</b><img hidden>left', "Ana left"),
+        ('Ana <b hidden="until-found">left</b>', "Ana left"),
+        ("<ruby>Ta<rp>(</rp><rt>x</rt><rp>)</rp>ro</ruby> left", "Taro left"),
+        ("<ul><li hidden>Tom<ul><li>Eva</ul><li>Ana</ul>", "Ana"),
+        ("<div><p hidden>Tom</div>Ana<p hidden>Eva<p>left", "Ana left"),
+    ],
+)
+def test_what_is_hidden_or_marks_a_note_is_not_read(markup, source, words):
+    document = take_in("a", Written(source, markup), TextSplitter())
+    assert " ".join(word.text for word in document.words) == words
+
+
+@pytest.mark.parametrize(
+    ("between", "is_read"),
+    [
+        ("Ana left. She ran.\n\nBen came.\n", True),
+        ("# Ana", True),
+        ("Ana: I left.\n\nBen: Why?", True),
+        ("title: Ana: a life\n\ntags:\n- a\n# so\nlast seen: |\n  today", False),
+        ("Title: Ana", False),
+    ],
+)
+def test_only_fields_between_two_rules_are_front_matter(between, is_read):
+    document = take_in("a", Written(f"---\n{between}\n---\n\nHe sat.", "markdown"), TextSplitter())
+    assert (document.words[0].text == "Ana") == is_read

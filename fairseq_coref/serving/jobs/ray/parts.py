@@ -75,5 +75,5 @@ def _read_parquet(
 
 def _input(name: str, row: dict[str, object], reader: InputReader) -> Input | InputError:
     if isinstance(text := row.pop(reader.text_field), str):
-        return Input(name, reader.written(text), row)
+        return reader.in_language(Input(name, reader.written(text), row))
     return InputError(f"{name}: expected a string in {reader.text_field!r}.")
