@@ -1,7 +1,13 @@
 """All that fairseq registers or calls."""
 
+import sys
 from functools import cache
 from importlib import import_module
+
+from fairseq_coref.plugin.early_import import import_fairseq
+
+if sys.version_info >= (3, 14):
+    import_fairseq()
 
 _REGISTERING = (
     "tasks.coref",

@@ -3,9 +3,11 @@
 from pathlib import Path
 from typing import Any
 
+from fairseq_coref import plugin  # before fairseq, which it may have to mend
+
+# isort: split
 from fairseq import checkpoint_utils
 
-from fairseq_coref import plugin
 from fairseq_coref.core import versions
 from fairseq_coref.core.errors import InputError, reported_as_damaged
 from fairseq_coref.plugin.models.document_model import DocumentModel

@@ -1,5 +1,6 @@
 import pickle
 import shutil
+import subprocess
 import sys
 from argparse import Namespace
 
@@ -120,3 +121,16 @@ def test_patience_starts_once_a_model_scores():
     with fairseq_compat.command_line([]):
         stops = [train.should_stop_early(cfg, score) for score in (0, 0, 0, 5, 4, 4)]
     assert stops == [False] * 5 + [True]
+
+
+def test_fairseq_can_be_mended_before_it_is_imported():
+    """Every `Optional[str]` of Python 3.14 is like `str | None` here."""
+    program = """
+from fairseq_coref.plugin.early_import import import_fairseq
+import_fairseq()
+from fairseq import tasks
+from fairseq.dataclass.utils import interpret_dc_type
+assert "translation" in tasks.TASK_REGISTRY
+assert (interpret_dc_type(str | None), interpret_dc_type(int)) == (str, int)
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
