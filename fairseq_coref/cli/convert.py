@@ -1,6 +1,7 @@
 """Write a corpus, or a part of it, in another format."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from fairseq_coref.cli.options import (
@@ -32,6 +33,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     genres.add_argument(
         "--without-genres", metavar="GENRE", nargs="+", help="leave their documents out"
     )
+    parser.add_argument(
+        "--guess-heads",
+        action="store_true",
+        help="give each mention that has no head one by rule, for score --crac; OUT is CoNLL-U",
+    )
     add_multiwords(parser)
     parser.add_argument(
         "--document-sentences",
@@ -47,7 +53,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    output_format(options.out, options.format)
+    if output_format(options.out, options.format) != "conllu" and options.guess_heads:
+        raise InputError("only CoNLL-U holds heads. For --guess-heads, end OUT in .conllu.")
     write_corpus(_converted(options), options.out, options.format)
 
 
@@ -64,7 +71,19 @@ def _converted(options: Namespace) -> list[Document]:
     if options.words:
         documents = sample_words(documents, options.words, options.seed)
     omissions.warn("A document that is cut, or has new tokens,")
+    if options.guess_heads:
+        documents = [_with_heads(document, options.language) for document in documents]
     return documents
+
+
+def _with_heads(document: Document, language: str) -> Document:
+    from fairseq_coref.text.head_rules import with_guessed_heads
+    from fairseq_coref.text.intake import in_language
+    from fairseq_coref.text.language import code_or_auto
+
+    document = in_language(document, code_or_auto(language))
+    guessed = with_guessed_heads(document)
+    return document if guessed is document else replace(guessed, heads_by_rule=True)
 
 
 def _of_genres(documents: list[Document], options: Namespace) -> list[Document]:

@@ -2,6 +2,7 @@
 
 import json
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -53,6 +54,7 @@ def run(options: Namespace) -> None:
     settings = _settings(options)
     read = reader(options)
     key = read(options.key)
+    settings = replace(settings, heads_by_rule=any(document.heads_by_rule for document in key))
     paths = [options.response, *filter(None, [options.second])]
     counts, results = [], []
     for path in paths:

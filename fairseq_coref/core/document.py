@@ -146,6 +146,7 @@ class Document:
     left_out: tuple[Mention, ...] = ()  # the singletons, where they are not kept as entities
     labels: tuple[tuple[Mention, str], ...] = ()  # names from a cast or a turn, by first mention
     language: str | None = None  # known once it is taken in to be resolved
+    heads_by_rule: bool = False  # of a key, whose scores by head must then say so
 
     @cached_property
     def words(self) -> tuple[Word, ...]:

@@ -20,6 +20,8 @@ _ID, _FORM, _HEAD, _DEPREL, _DEPS, _MISC = 0, 1, 6, 7, 8, 9
 _NEWDOC = re.compile(r"#\s*newdoc(?:\s+id\s*=(.*)|\s*)$")
 _WORD_ROW = re.compile(r"[\d.]+\t")
 _FIELDS = "global.Entity"
+_STANDARD_DECLARATION = f"# {_FIELDS} = {corefud.STANDARD_FIELDS}"
+_HEADS_BY_RULE = "# meta::heads = rules"
 # Bridging and split antecedents name entities, so they go when the entities are replaced.
 _ENTITY_ATTRIBUTES = ("Entity=", "Bridge=", "SplitAnte=", "Split=")
 
@@ -96,7 +98,11 @@ def _read_document(
     part = comments.get("meta::part", "")
     name, number = split_key(comments.get("newdoc id", ""), int(part) if part.isdecimal() else 0)
     document = file.document(name, lines, sentences, number)
-    document = replace(document, genre=comments.get("meta::genre"))
+    document = replace(
+        document,
+        genre=comments.get("meta::genre"),
+        heads_by_rule=comments.get("meta::heads") == "rules",
+    )
     # Only a declaration says that a field is the head.
     return corefud.read_entities(file, document, values, fields or "eid")
 
@@ -194,6 +200,8 @@ def write(
             for index, value in zip(rows, values, strict=True):
                 lines[index] = _with_entities(lines[index], value)
             lines = _declare_standard_fields(lines)
+            if document.heads_by_rule and _HEADS_BY_RULE not in lines:
+                lines.insert(lines.index(_STANDARD_DECLARATION) + 1, _HEADS_BY_RULE)
         if not any(map(_NEWDOC.match, lines)):
             yield f"# newdoc id = {cell(document.key, document)}"
         while lines and is_blank(lines[-1]):
@@ -250,11 +258,10 @@ def _with_entities(line: str, value: str) -> str:
 
 
 def _declare_standard_fields(lines: Sequence[str]) -> list[str]:
-    declaration = f"# {_FIELDS} = {corefud.STANDARD_FIELDS}"
-    declared = [declaration if _comment(line)[0] == _FIELDS else line for line in lines]
-    if declaration not in declared:
+    declared = [_STANDARD_DECLARATION if _comment(own)[0] == _FIELDS else own for own in lines]
+    if _STANDARD_DECLARATION not in declared:
         place = next((i + 1 for i, line in enumerate(lines) if _NEWDOC.match(line)), 0)
-        declared.insert(place, declaration)
+        declared.insert(place, _STANDARD_DECLARATION)
     return declared
 
 

@@ -110,7 +110,8 @@ def _place(
                 raise InputError(
                     f"{document.place(mention.start)}: --match {settings.match} needs the head of "
                     "this mention, but the file gives neither a head nor a dependency tree. "
-                    "Use CoNLL-U that has one of them, or --match exact."
+                    "Add heads by rule with `fairseq-coref convert --guess-heads`, or use "
+                    "--match exact."
                 )
             covered = frozenset(slots[position] for position in mention.positions)
             if overt_only:

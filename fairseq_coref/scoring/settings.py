@@ -15,12 +15,14 @@ class Settings:
     singletons: bool = True
     zeros: str = "position"
     by_characters: bool = False
+    heads_by_rule: bool = False  # the key's
 
     @property
     def signature(self) -> str:
         singletons = "kept" if self.singletons else "removed"
         zeros = "tokens:characters" if self.by_characters else f"zeros:{self.zeros}"
-        return f"match:{self.match}|singletons:{singletons}|{zeros}|version:{__version__}"
+        heads = "|heads:rules" if self.heads_by_rule and self.match != "exact" else ""
+        return f"match:{self.match}{heads}|singletons:{singletons}|{zeros}|version:{__version__}"
 
 
 SHARED_TASK = Settings("head", singletons=False, zeros="dependency")

@@ -51,3 +51,23 @@ def test_two_tokenizations_are_compared_by_characters(score):
     assert score(key, longer, "--by-characters").json["mentions"]["f1"] == 50
     other = row("Jean-Luc cannot . She 's out")
     assert "another text" in score(key, other, "--by-characters", status=1).err
+
+
+def test_a_key_with_no_heads_gets_them_by_rule_and_the_signature_says_so(cli, tmp_path):
+    words = "The old owner of the shop left . / We miss her ."
+    for name, first in ("key", [0, 5]), ("response", [0, 2]):
+        (tmp_path / f"{name}.jsonl").write_text(row(words, [first, [10, 10]]))
+        cli("convert", tmp_path / f"{name}.jsonl", tmp_path / f"{name}.conllu", "--guess-heads")
+    bare, key, response = (tmp_path / n for n in ("key.jsonl", "key.conllu", "response.conllu"))
+    assert "--guess-heads" in cli("score", bare, response, "--crac", status=1).err
+    assert cli("score", key, response, "--crac", "--json").json["conll"] == 100
+    assert "match:head|heads:rules|" in cli("score", key, response, "--crac").out
+    assert "heads:" not in cli("score", key, response).out
+    assert ".conllu" in cli("convert", bare, tmp_path / "a.conll", "--guess-heads", status=1).err
+
+
+def test_a_key_with_a_tree_keeps_its_own_heads(cli, tmp_path):
+    tree, key = tmp_path / "tree.conllu", tmp_path / "key.conllu"
+    tree.write_text(with_zero(2, "2:nsubj"))
+    cli("convert", tree, key, "--guess-heads")
+    assert "heads:" not in cli("score", key, tree, "--crac").out
