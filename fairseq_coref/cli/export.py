@@ -23,7 +23,10 @@ from fairseq_coref.resolving.predictors import ModelChoice
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "model", metavar="MODEL", help=f"a checkpoint of fairseq-train; or {MODEL_HELP}"
+        "models",
+        metavar="MODEL",
+        nargs="+",
+        help=f"a checkpoint of fairseq-train, or several to average; or {MODEL_HELP}",
     )
     parser.add_argument("folder", metavar="FOLDER", type=Path, help="a new folder to write")
     add_encoder(parser)
@@ -35,28 +38,30 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    given, folder = Path(options.model).expanduser(), options.folder
+    options.model, folder = options.models[0], options.folder
+    given, *others = (Path(own).expanduser() for own in options.models)
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise InputError(f"{folder}: exists already. Remove it, or name another folder.")
-    if given.is_file() or (given.suffix == ".pt" and not given.exists()):
-        _of_checkpoint(given, options)
+    if others or given.is_file() or (given.suffix == ".pt" and not given.exists()):
+        _of_checkpoints([given, *others], options)
     elif options.compact or options.data:
         raise InputError("--compact and --data are for a checkpoint. Leave them out.")
     else:
         _with_encoder(locate_model(options.model), options)
 
 
-def _of_checkpoint(checkpoint: Path, options: Namespace) -> None:
-    if not checkpoint.exists():
-        raise InputError(f"{checkpoint}: no such checkpoint.")
+def _of_checkpoints(checkpoints: list[Path], options: Namespace) -> None:
+    for checkpoint in checkpoints:
+        if not checkpoint.is_file():
+            raise InputError(f"{checkpoint}: no such checkpoint.")
     if options.encoder:
         raise InputError("--encoder is for a model folder. Export the checkpoint, and then that.")
     require("exporting a checkpoint", "fairseq")
     from fairseq_coref.training.card import checkpoint_card_lines
-    from fairseq_coref.training.checkpoints import export_checkpoint
+    from fairseq_coref.training.checkpoints import export_checkpoints
 
     with whole_folder(options.folder) as draft:
-        updates = export_checkpoint(checkpoint, draft, options.compact, options.data)
+        updates = export_checkpoints(checkpoints, draft, options.compact, options.data)
         write_lines(draft / "README.md", checkpoint_card_lines(read_config(draft), updates))
 
 

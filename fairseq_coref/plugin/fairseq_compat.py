@@ -16,10 +16,11 @@ from fairseq import checkpoint_utils
 from fairseq.data import data_utils
 from fairseq.distributed import utils as distributed
 from fairseq.file_io import PathManager
-from fairseq.logging import metrics
+from fairseq.logging import metrics, progress_bar
 
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.files import whole_file
+from fairseq_coref.plugin.preprocessing import preprocess
 
 
 def apply() -> None:
@@ -31,6 +32,23 @@ def apply() -> None:
     # fairseq's commands have no notion of a user's mistake, and would print a traceback.
     sys.excepthook = _without_traceback_for_mistakes(sys.excepthook)
     distributed.call_main = _for_several_processes(distributed.call_main)
+    # Without TensorBoard, fairseq trains on and writes nothing.
+    if progress_bar.SummaryWriter is None:
+        progress_bar.TensorboardProgressBarWrapper = _ask_for_tensorboard
+    for module in filter(None, map(sys.modules.get, ("fairseq_cli.preprocess", "__main__"))):
+        if getattr(module.__spec__, "name", None) == "fairseq_cli.preprocess":
+            vars(module)["main"] = partial(_preprocess, module.main)
+
+
+def _ask_for_tensorboard(*_: Any) -> None:
+    raise InputError("--tensorboard-logdir needs TensorBoard: pip install tensorboard")
+
+
+def _preprocess(main: Any, options: argparse.Namespace) -> None:
+    """A task has no say in what fairseq-preprocess writes, and that would lose unknown words."""
+    if options.task == "coref_links":
+        raise InputError("the data of --task coref_links is made by `fairseq-coref links`.")
+    (preprocess if options.task == "coref" else main)(options)
 
 
 def _for_several_processes(call_main: Any) -> Any:
@@ -161,3 +179,23 @@ def command_line(arguments: Sequence[str]) -> Iterator[None]:
         yield
     finally:
         sys.argv, train.should_stop_early = previous, stops
+
+
+@contextmanager
+def validating_first() -> Iterator[None]:
+    """fairseq-train has no flag to score the model that it starts from."""
+    from fairseq_cli import train
+
+    train_epoch = train.train
+
+    def validate_and_train(cfg: Any, trainer: Any, task: Any, epoch_itr: Any) -> Any:
+        waits = cfg.dataset.disable_validation or cfg.dataset.validate_after_updates
+        if not (waits or trainer.get_num_updates()):
+            train.validate(cfg, trainer, task, epoch_itr, cfg.dataset.valid_subset.split(",")[:1])
+        return train_epoch(cfg, trainer, task, epoch_itr)
+
+    train.train = validate_and_train
+    try:
+        yield
+    finally:
+        train.train = train_epoch

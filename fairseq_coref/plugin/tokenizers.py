@@ -19,12 +19,15 @@ class MosesConfig(FairseqDataclass):
 @register_tokenizer("coref_moses", dataclass=MosesConfig)
 class MosesPlugin:
     def __init__(self, cfg: MosesConfig) -> None:
-        from fairseq_coref.text.moses import OffsetTokenizer  # sacremoses is slow to import
+        from fairseq_coref.text.raw import TextSplitter  # sacremoses is slow to import
 
-        self.tokenizer = OffsetTokenizer(cfg.moses_language)
+        self._splitter = TextSplitter(cfg.moses_language)
+
+    def sentences(self, text: str) -> list[list[str]]:
+        return [[token.text for token in own] for own in self._splitter.for_text(text).split(text)]
 
     def encode(self, text: str) -> str:
-        return " ".join(token.text for token in self.tokenizer.tokenize(text))
+        return " ".join(word for sentence in self.sentences(text) for word in sentence)
 
     def decode(self, text: str) -> str:
         """Unchanged: fairseq passes tags through here too, and detokenizing would join them."""
@@ -33,7 +36,7 @@ class MosesPlugin:
 
 @dataclass
 class AlignedBpeConfig(FairseqDataclass):
-    aligned_bpe_codes: str = field(default="", metadata={"help": "bpe.codes of prepared data"})
+    aligned_bpe_codes: str = field(default="", metadata={"help": "by default DATA/bpe.codes"})
 
 
 @register_bpe("aligned_bpe", dataclass=AlignedBpeConfig)

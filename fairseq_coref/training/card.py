@@ -29,6 +29,7 @@ def card_lines(
     folds: FoldScores,
     given_mentions: bool,
     seeds: SeedScores | None = None,
+    kept_start: bool = False,
 ) -> Iterator[str]:
     yield from _introduction(config, given_mentions)
     yield "## Data\n"
@@ -40,6 +41,8 @@ def card_lines(
     yield from _table(["Subset", "Scheme", "Documents", "Words", "Mentions"], sizes)
     yield "## Scores\n"
     yield f"F1, with `{Settings().signature}`. The valid subset chose the checkpoint.\n"
+    if kept_start:
+        yield "No epoch beat the starting model there, so these are the weights it started with.\n"
     if given_mentions:
         yield "The mentions were given, and only linked.\n"
     noted = list(noting_given_zeros(scores, subsets))
@@ -59,9 +62,11 @@ def card_lines(
     yield from (f"    {printable(shlex.join(command))}" for command in map(_portable, commands))
 
 
-def checkpoint_card_lines(config: ModelConfig, updates: int) -> Iterator[str]:
+def checkpoint_card_lines(config: ModelConfig, updates: Sequence[int]) -> Iterator[str]:
     yield from _introduction(config, given_mentions=False)
-    yield f"Exported from a checkpoint of `fairseq-train`, after {updates:,} updates."
+    source = "the mean of checkpoints" if len(updates) > 1 else "a checkpoint"
+    counts = " and ".join(f"{count:,}" for count in updates)
+    yield f"Exported from {source} of `fairseq-train`, after {counts} updates."
 
 
 def _introduction(config: ModelConfig, given_mentions: bool) -> Iterator[str]:

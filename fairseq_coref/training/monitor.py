@@ -44,7 +44,8 @@ class _Monitor(logging.Handler):
 
     def _validated(self, stats: dict[str, Any]) -> None:
         point = {name: float(stats[name]) for name in _DEV_STATISTICS}
-        point["epoch"] = round(int(stats["num_updates"]) / self.plan.updates_per_epoch, 2)
+        updates = int(stats["num_updates"])
+        point["epoch"] = updates and max(0.01, round(updates / self.plan.updates_per_epoch, 2))
         if self.losses:
             point["train_loss"], self.losses = sum(self.losses) / len(self.losses), []
         # A resumed run repeats what came after its checkpoint.
@@ -58,10 +59,11 @@ class _Monitor(logging.Handler):
             if name.startswith("conll_")
         )
         best = all(point["conll"] >= p["conll"] for p in earlier)
+        when = f"epoch {point['epoch']:g}" if updates else "before training"
         self.display.print(
-            f"epoch {point['epoch']:g}: dev CoNLL F1 {point['conll']:.2f} (mentions "
+            f"{when}: dev CoNLL F1 {point['conll']:.2f} (mentions "
             f"{point['mentions_f1']:.2f}, MUC {point['muc_f1']:.2f}{by_scheme})"
-            + (", the best so far" if best else "")
+            + (", the best so far" if best and updates else "")
         )
 
 

@@ -4,6 +4,7 @@ import logging
 import shlex
 import shutil
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,8 +22,9 @@ from fairseq_coref.scoring.reports.fold_table import FoldScores, SeedScores
 from fairseq_coref.scoring.scores import Scores
 from fairseq_coref.text.intake import check_size
 from fairseq_coref.training.card import CURVE, card_lines
-from fairseq_coref.training.checkpoints import export_checkpoint
+from fairseq_coref.training.checkpoints import export_checkpoints
 from fairseq_coref.training.evaluation import evaluate
+from fairseq_coref.training.fine_tuning import finish_fine_tuning
 from fairseq_coref.training.monitor import monitored
 from fairseq_coref.training.recipes import TEX2KOR_SENTENCES, Plan, plan_training
 from fairseq_coref.training.request import Request
@@ -64,11 +66,12 @@ def train(
             logger.info("Resuming from the last checkpoint in %s.", run.checkpoints)
         print(shlex.join(plan.command), flush=True)
         if not run.record["trained"]:
-            _run_fairseq(run, plan, request.device)
+            _run_fairseq(run, plan, request)
             run.update(trained=True)
 
         with whole_folder(out) as draft:
             _export(run, draft, request.compact)
+            kept_start = finish_fine_tuning(request, run, subsets["valid"], draft)
             scores = evaluate(draft, subsets, request)
             shutil.copyfile(run.curve, draft / CURVE)
             card = card_lines(
@@ -79,6 +82,7 @@ def train(
                 folds or {},
                 request.given_mentions,
                 {request.preparation.seed: scores} | other_seeds if other_seeds else {},
+                kept_start,
             )
             write_lines(draft / "README.md", card)
     logger.info("The model is in %s. %s is needed only to resume.", out, run.folder)
@@ -118,14 +122,15 @@ def _prepare(
     return data
 
 
-def _run_fairseq(run: RunFolder, plan: Plan, device: str | None) -> None:
+def _run_fairseq(run: RunFolder, plan: Plan, request: Request) -> None:
     """In this process, so that no trainer outlives a kill."""
     from fairseq_cli.train import cli_main
 
-    command = [*plan.command, *fairseq_compat.select_device(choose_device(device))]
+    command = [*plan.command, *fairseq_compat.select_device(choose_device(request.device))]
     plugin.register()
     logger.info("fairseq's log is in %s.", run.log)
-    with monitored(run, plan), fairseq_compat.command_line(command):
+    first = fairseq_compat.validating_first() if request.init else nullcontext()
+    with monitored(run, plan), fairseq_compat.command_line(command), first:
         cli_main()
 
 
@@ -133,4 +138,4 @@ def _export(run: RunFolder, folder: Path, compact: bool) -> None:
     best = run.checkpoints / "checkpoint_best.pt"
     if not best.is_file():
         raise InputError(f"{best}: missing. Did a flag after -- turn validation or saving off?")
-    export_checkpoint(best, folder, compact, run.data)
+    export_checkpoints([best], folder, compact, run.data)

@@ -16,7 +16,7 @@ from fairseq_coref.data.sampling import (
 from fairseq_coref.networks.settings import DEFAULT_ENCODER
 from fairseq_coref.plugin.datasets.passages import PassageDataset
 from fairseq_coref.training.request import Request
-from fairseq_coref.training.schedule import Schedule, passed_on, plan_schedule
+from fairseq_coref.training.schedule import USUAL_LENGTH, Length, Schedule, passed_on, plan_schedule
 
 logger = logging.getLogger(__name__)
 
@@ -29,6 +29,9 @@ _SMALL_ENCODER_RATE, _SMALL_ENCODER_SIZE = 2e-4, 384
 _SAVE_EVERY = 500
 _MAX_TYPES = 200
 _RAREST_ZERO = 0.002  # share of a corpus's mentions, from which a relation is learned
+# A few documents, learned as fast and as long as from scratch, undo what a starting model knows.
+_FEW_WORDS, _GENTLE_SHARE = 100_000, 0.2  # of the rate
+_GENTLE_LENGTH = Length(updates=60, fewest_epochs=3, most_epochs=10)
 
 
 class Plan(NamedTuple):
@@ -51,6 +54,8 @@ Recipe = tuple[dict[str, Any], Schedule]  # flags without their dashes
 def plan_training(request: Request, data: PreparedData, checkpoints: Path) -> Plan:
     recipe = _RECIPES[request.architecture().name]
     flags, (epochs, updates_per_epoch, _) = recipe(request, data, passed_on(request.fairseq_flags))
+    if _is_gentle(request, data):
+        flags["lr"] = round(flags["lr"] * _GENTLE_SHARE, 6)
     flags |= {"given-mentions": None} if request.given_mentions else {}
     flags |= {
         "max-epoch": epochs,
@@ -71,12 +76,17 @@ def plan_training(request: Request, data: PreparedData, checkpoints: Path) -> Pl
     return Plan([*command, *request.fairseq_flags], epochs, updates_per_epoch)
 
 
+def _is_gentle(request: Request, data: PreparedData) -> bool:
+    return bool(request.init) and data.sizes["train"]["words"] < _FEW_WORDS
+
+
 def pointer(request: Request, data: PreparedData, passed: Namespace) -> Recipe:
     dataset = _chunks(data, passed, CHUNK_WORDS)
     samples = len(sampled_up(dataset.passages))
     # Short documents are batched, but never so that a small corpus is left with few updates.
     batch = max(1, min(400 * len(dataset) // sum(dataset.sizes), samples // 50))
-    schedule = plan_schedule(dataset, batch, request.epochs, passed)
+    length = _GENTLE_LENGTH if _is_gentle(request, data) else USUAL_LENGTH
+    schedule = plan_schedule(dataset, batch, request.epochs, passed, length)
     model_flags, encoder_rate = _encoder_choice(request)
     model_flags |= _entity_types(dataset) | _heads(dataset) | _zeros(dataset)
     rates = _two_rates(encoder_rate, schedule.updates)
@@ -159,7 +169,7 @@ def _encoder_choice(request: Request) -> tuple[dict[str, Any], float]:
     if request.init:
         network = load_pointer(Path(request.init))
         config, rank = network.encoder.transformer.config, network.settings.adapter_rank
-        flags = {"init-model": Path(request.init).resolve()}
+        flags = {"init-model": Path(request.init).resolve(), "keep-schemes": None}
     else:
         (flags, config), rank = (
             _pinned(request.encoder or DEFAULT_ENCODER),

@@ -8,7 +8,16 @@ from typing import NamedTuple
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.plugin.datasets.passages import PassageDataset
 
-_WANTED_UPDATES = 1500
+
+class Length(NamedTuple):
+    """Of a run whose epochs are left open."""
+
+    updates: int
+    fewest_epochs: int
+    most_epochs: int
+
+
+USUAL_LENGTH = Length(updates=1500, fewest_epochs=5, most_epochs=40)
 
 
 class Schedule(NamedTuple):
@@ -32,7 +41,11 @@ def passed_on(flags: Sequence[str]) -> argparse.Namespace:
 
 
 def plan_schedule(
-    dataset: PassageDataset, batch_size: int, epochs: int | None, passed: argparse.Namespace
+    dataset: PassageDataset,
+    batch_size: int,
+    epochs: int | None,
+    passed: argparse.Namespace,
+    length: Length = USUAL_LENGTH,
 ) -> Schedule:
     """With no `epochs`, as many as suit the size of the data."""
     dataset.samples_up = not passed.as_given
@@ -40,7 +53,9 @@ def plan_schedule(
     batches = len(dataset.batch_by_size(indices, passed.max_tokens, size))
     # One value for each epoch, and the last for all after it.
     per_epoch = [math.ceil(batches / max(1, summed)) for summed in passed.update_freq or [1]]
-    suited = min(40, max(5, math.ceil(_WANTED_UPDATES / per_epoch[-1])))
+    suited = min(
+        length.most_epochs, max(length.fewest_epochs, math.ceil(length.updates / per_epoch[-1]))
+    )
     epochs = passed.max_epoch or epochs or suited
     updates = sum(per_epoch[:epochs]) + per_epoch[-1] * max(0, epochs - len(per_epoch))
     return Schedule(epochs, per_epoch[-1], min(updates, passed.max_update or updates))

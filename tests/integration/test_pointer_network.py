@@ -72,7 +72,7 @@ def test_one_network_follows_either_scheme(encoder):
     sparse = replace(STORY.with_entities(STORY.entities[:1]), scheme="sparse")
     network = fit(small_network(encoder, schemes=("full", "sparse")), [full, sparse], steps=150)
     assert [predicted(network, d) for d in (full, sparse)] == [spans(full), spans(sparse)]
-    network.adopt_schemes(("sparse", "new"))
+    network.adopt_schemes({"new": "sparse", "full": "full"})
     assert predicted(network, replace(STORY, scheme=None)) == spans(sparse)
 
 
@@ -97,8 +97,10 @@ def test_types_are_learned_and_stored(encoder, tmp_path):
     config.write_text(config.read_text().replace('"type_biases": []', '"type_biases": [0, 99]'))
     biased = load_pointer(tmp_path)
     assert {mention.kind for entity in biased.predict(STORY) for mention in entity} == {"man"}
-    biased.adopt_schemes(("default",))
-    assert biased.predict(STORY) == entities
+    biased.adopt_types(("man",))
+    assert biased.settings.type_biases == (0, 99)
+    biased.adopt_types(("cat", "dog"))
+    assert not biased.settings.type_biases
 
 
 def test_a_schemes_biases_move_its_mentions_and_links(encoder):

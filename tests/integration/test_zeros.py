@@ -23,6 +23,7 @@ from fairseq_coref.formats.conllu import empty_nodes_of
 from fairseq_coref.networks.pointer.folder import load_pointer
 from fairseq_coref.networks.pointer.network import _with_heads
 from fairseq_coref.networks.pointer.predictor import PointerPredictor
+from fairseq_coref.plugin.models.inheriting import inherit_schemes
 from fairseq_coref.resolving.zeros import dropped_words
 from fairseq_coref.text.intake import take_in
 from fairseq_coref.text.quotations import find_quotations
@@ -161,7 +162,8 @@ def test_a_language_has_its_own_default_scheme(encoder):
     default, named = (PointerPredictor(network, own, False) for own in (None, "any"))
     assert [default.with_scheme(text).scheme for text in texts] == ["dutch", None, None]
     assert named.with_scheme(texts[0]).scheme == "any"
-    network.adopt_schemes(("any", "new"))
+    inherit_schemes(network, ("any", "new"), [], given_mentions=False, keeps_others=True)
+    assert network.settings.schemes == ("any", "new", "dutch")
     assert default.with_scheme(texts[0]).scheme is None
 
 

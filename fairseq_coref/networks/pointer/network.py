@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
@@ -109,30 +109,27 @@ class PointerNetwork(nn.Module):
             raise InputError(f"the model has no scheme {scheme!r}. It has: {', '.join(schemes)}.")
         return schemes.index(scheme) if scheme else 0
 
-    def adopt_schemes(self, schemes: tuple[str, ...]) -> None:
-        """Predict by these schemes from now on. A new one starts as a copy of the first.
+    def adopt_schemes(self, origins: Mapping[str, str]) -> None:
+        """Predict by these schemes from now on, each a copy of the known one that it maps to.
 
         The calibration goes, as it will not fit the weights that further training makes.
         """
-        known = self.settings.schemes
-        rows = [known.index(scheme) if scheme in known else 0 for scheme in schemes]
+        rows = list(map(self.scheme_index, origins.values()))
         vectors = self.encoder.schemes.weight.detach()[rows]
         self.encoder.schemes = nn.Embedding.from_pretrained(vectors, freeze=False)
         self.marks_singletons = self.marks_singletons[rows]
-        by_language = tuple(own for own in self.settings.language_schemes if own[1] in schemes)
+        biases = ((scheme, *self._biases(origin)) for scheme, origin in origins.items())
         self.settings = replace(
             self.settings,
-            schemes=schemes,
-            language_schemes=by_language,
+            schemes=tuple(origins),
             confidence_power=1.0,
-            type_biases=(),
-            scheme_biases=(),
+            scheme_biases=tuple(own for own in biases if any(own[1:])),
         )
 
     def adopt_types(self, types: tuple[str, ...]) -> None:
         """Start anew on these, unless it knows them all."""
         if not set(types) <= set(self.settings.entity_types):
-            self.settings = replace(self.settings, entity_types=types)
+            self.settings = replace(self.settings, entity_types=types, type_biases=())
             self.types = TypeClassifier(self.settings)
 
     def adopt_heads(self) -> None:

@@ -1,11 +1,11 @@
 """Spell the entities of a pointer or a span ranker as tags."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import torch
 
-from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.omissions import Omissions
 from fairseq_coref.core.pieces import spread_tags
 from fairseq_coref.core.tags import encode_tags
@@ -20,11 +20,11 @@ class DocumentGenerator:
         self.given_mentions = given_mentions
 
     def generate(self, models: Sequence[Any], sample: dict[str, Any], **_: Any) -> Any:
-        if len(models) > 1:
-            raise InputError("only tex2kor forms ensembles. Give --path one checkpoint.")
+        first, *others = models
+        predict = partial(first.predict_with, others) if others else first.predict
         hypotheses = []
         for passage, lengths in zip(sample["passages"], sample["word_lengths"], strict=True):
-            entities = models[0].predict(passage, self.scheme, self.given_mentions)
+            entities = predict(passage, self.scheme, self.given_mentions)
             omissions = Omissions()
             resolved = omissions.drop_interleaved(passage.with_entities(entities))
             omissions.warn(f"{passage.key}: a sequence of tags")

@@ -18,7 +18,7 @@ from fairseq_coref.core.windows import even_chunks, passages
 from fairseq_coref.data.sampling import CHUNK_WORDS
 from fairseq_coref.data.subset import Subset
 from fairseq_coref.networks.devices import in_passes
-from fairseq_coref.networks.model_folder import has_own_encoder
+from fairseq_coref.networks.model_folder import ENCODER, has_own_encoder
 from fairseq_coref.networks.settings import DEFAULT_ENCODER, PointerSettings
 from fairseq_coref.plugin.models.document_model import DocumentModel
 from fairseq_coref.plugin.two_rate_adam import mark_as_encoder
@@ -41,6 +41,9 @@ class PointerConfig(FairseqDataclass):
     frozen_layers: int = field(default=0, metadata={"help": "lowest layers that do not learn"})
     init_model: str = field(
         default="", metadata={"help": "model folder to start from; its settings replace these"}
+    )
+    keep_schemes: bool = field(
+        default=False, metadata={"help": "those of --init-model that the data does not have"}
     )
     chunk_words: int = field(
         default=CHUNK_WORDS, metadata={"help": "train on passages of about this many words"}
@@ -91,6 +94,7 @@ class PointerModel(DocumentModel):
     def build_model(cls, cfg: PointerConfig, task: Any) -> "PointerModel":
         # Imported here, so that tex2kor does not wait for transformers.
         from fairseq_coref.networks.pointer.folder import load_pointer, new_pointer
+        from fairseq_coref.plugin.models.inheriting import inherit_schemes
 
         sizes = {name: getattr(cfg, name) for name in _SIZES}
         if min(sizes.values()) < 1 or min(cfg.adapter_rank, cfg.frozen_layers) < 0:
@@ -100,12 +104,13 @@ class PointerModel(DocumentModel):
         if not 0 <= cfg.short_share <= 1:
             raise InputError("--short-share must be from 0 to 1.")
         types = tuple(filter(None, cfg.entity_types.split(",")))
-        if task.model_settings and not (cfg.init_model and has_own_encoder(Path(cfg.init_model))):
-            # A checkpoint must not depend on a starting model that has since moved or changed.
-            network = new_pointer(PointerSettings.from_stored(task.model_settings))
+        if task.model_settings:
+            network = _as_stored(PointerSettings.from_stored(task.model_settings), cfg.init_model)
         elif cfg.init_model:
             network = load_pointer(Path(cfg.init_model))
-            network.adopt_schemes(task.schemes)
+            own = task.training_passages(max(1, cfg.chunk_words))
+            given = getattr(task.cfg, "given_mentions", False)
+            inherit_schemes(network, task.schemes, own, given, cfg.keep_schemes)
             network.adopt_types(types)
         else:
             settings = PointerSettings(
@@ -144,10 +149,9 @@ class PointerModel(DocumentModel):
 
     def prepare_to_train(self, subset: Subset) -> None:
         for index, scheme in enumerate(self.network.settings.schemes):
-            own = (document for document in subset.originals if document.scheme == scheme)
-            self.network.marks_singletons[index] = (
-                scheme not in self._linked_only and marks_singletons(own)
-            )
+            if own := [document for document in subset.originals if document.scheme == scheme]:
+                marks = scheme not in self._linked_only and marks_singletons(own)
+                self.network.marks_singletons[index] = marks
         self.network.encoder.remember_frozen_layers()
         super().prepare_to_train(subset)
 
@@ -195,12 +199,46 @@ class PointerModel(DocumentModel):
 
     def predict(self, passage: Document, scheme: str | None, given: bool) -> tuple[Entity, ...]:
         """Follow `scheme`, or else the passage's own where the model has a choice."""
-        own = passage.scheme if len(self.network.settings.schemes) > 1 else None
         words = None if scheme else self._validated.pop(id(passage), None)
-        entities = self.network.predict(replace(passage, scheme=scheme or own), given, words)
-        if given or self.network.has_singletons(scheme or own):
+        ruled = replace(passage, scheme=self._scheme_for(passage, scheme))
+        return self._kept(ruled, self.network.predict(ruled, given, words), given)
+
+    def predict_with(
+        self, others: Sequence["PointerModel"], passage: Document, scheme: str | None, given: bool
+    ) -> tuple[Entity, ...]:
+        """As an ensemble, of which this model is the first."""
+        from fairseq_coref.networks.pointer.ensemble import Ensemble
+        from fairseq_coref.networks.pointer.predictor import PointerPredictor
+
+        members = [
+            PointerPredictor(own.network, own._scheme_for(passage, scheme), given)
+            for own in (self, *others)
+        ]
+        (resolved,) = Ensemble(members, 1.0).predict([replace(passage, scheme=None)])
+        return self._kept(replace(passage, scheme=members[0].scheme), resolved.entities, given)
+
+    def _scheme_for(self, passage: Document, asked: str | None) -> str | None:
+        return asked or (passage.scheme if len(self.network.settings.schemes) > 1 else None)
+
+    def _kept(
+        self, passage: Document, entities: tuple[Entity, ...], given: bool
+    ) -> tuple[Entity, ...]:
+        if given or self.network.has_singletons(passage.scheme):
             return entities
         return passage.with_entities(entities).without_singletons().entities
+
+
+def _as_stored(settings: PointerSettings, start: str) -> "PointerNetwork":
+    """A checkpoint depends on its starting model only for an encoder that is nowhere else."""
+    from fairseq_coref.networks.encoder.pretrained import load_architecture
+    from fairseq_coref.networks.pointer.folder import new_pointer
+    from fairseq_coref.networks.pointer.network import PointerNetwork
+
+    if not (start and has_own_encoder(Path(start))):
+        return new_pointer(settings)
+    if settings.adapter_rank:
+        return new_pointer(replace(settings, encoder=str(Path(start).resolve() / ENCODER)))
+    return PointerNetwork(load_architecture(Path(start)), settings)
 
 
 def _language_schemes(given: str, schemes: Sequence[str]) -> tuple[tuple[str, str], ...]:

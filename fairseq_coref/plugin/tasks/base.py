@@ -9,6 +9,7 @@ from fairseq.tasks import FairseqTask
 from omegaconf import II
 
 from fairseq_coref.core import versions
+from fairseq_coref.core.document import Document
 from fairseq_coref.plugin.fairseq_compat import check_precision
 
 
@@ -28,6 +29,10 @@ class RecordingTask(FairseqTask):
 
     def training_words(self) -> Iterable[str]:
         raise NotImplementedError
+
+    def training_passages(self, words: int) -> list[Document]:
+        """Those that are annotated, of about that many words."""
+        return []
 
     def state_dict(self) -> dict[str, Any]:
         trained_on = {"schemes": list(self.schemes), "vocabulary": self.trained_vocabulary}
