@@ -11,7 +11,7 @@ from fairseq_coref import Resolver
 from fairseq_coref.core.document import Document, Quotation, Word
 from fairseq_coref.core.placing import placed
 from fairseq_coref.core.tags import decode_tags
-from fairseq_coref.resolving import predictors, results
+from fairseq_coref.resolving import language_watch, predictors, results
 from fairseq_coref.writing.views import html
 from fairseq_coref.writing.views.faults import find_faults
 from tests.places import STORED
@@ -274,6 +274,68 @@ def test_entities_are_found_by_any_alias_and_by_type(show, page):
     expect(page.locator("#types")).to_be_hidden()
 
 
+BENNETS = tagged(
+    "Catherine/(1 and Lydia/(2)|1) ran . They/(1) , they/(1) , they/(1) . She/(2) met Mrs./(3 "
+    f"Long/3) and her/(3) niece at Longbourn/(4) , and liked it/(4) .\n\n{FILLER} So did Émile ."
+)
+
+
+def search(page, typed):
+    page.fill("#search", typed)
+    return texts(page, "nav button:visible span")
+
+
+def test_a_search_puts_the_exact_name_first_and_ignores_stops(show, page):
+    show(BENNETS)
+    whole_list = search(page, "")
+    assert search(page, "Mrs Long") == ["Mrs. Long"]
+    assert search(page, "long") == ["Mrs. Long", "“long” in the text", "Longbourn"]
+    assert search(page, "Lydia") == ["Lydia", "Catherine and Lydia"]
+    page.keyboard.press("Enter")
+    assert texts(page, "#card h3") == ["2 Lydia"]
+    assert search(page, "") == whole_list
+
+
+def test_a_name_that_is_in_no_entity_is_found_in_the_text(show, page):
+    show(BENNETS)
+    assert search(page, "emile") == ["“emile” in the text"]
+    page.keyboard.press("Enter")
+    assert page.evaluate("[...CSS.highlights.get('found')].map(String)") == ["Émile"]
+    expect(page.locator("article p").last).to_be_in_viewport()
+    assert search(page, SCRIPT) == []
+    assert texts(page, "output") == ["Nothing matches."]
+
+
+def test_a_search_names_the_file_that_matches(show, page):
+    show(BOOK, BENNETS, BOOK)
+    assert search(page, "Longbourn") == ["In file 2", "Longbourn"]
+    assert texts(page, "output") == ["1 entity matches, in file 2."]
+    assert texts(page, ".no-match") == ["No match in this file."] * 2
+    page.click("text=In file 2 >> visible=true >> nth=-1")
+    expect_at(page, "Longbourn", "1 of 2")
+
+
+def test_the_menu_of_files_shows_the_end_of_a_path(page, tmp_path):
+    names = [f"reports/of/the/year/that/has/just/ended/part-{n}.txt" for n in (1, 2)]
+    sections = "".join(html.section(name, results.Document(BOOK, "en")) for name in names)
+    (tmp_path / "a.html").write_text(html.page_start("t") + sections + html.page_end())
+    page.goto((tmp_path / "a.html").as_uri())
+    page.select_option("#files", names[1])
+    expect(page.locator("#file")).to_have_text(names[1])
+    label, frame = (page.locator(own).bounding_box() for own in ("#file", ".menu span"))
+    assert label["x"] < frame["x"]
+    assert label["x"] + label["width"] == pytest.approx(frame["x"] + frame["width"], abs=1)
+
+
+def test_after_back_the_type_filter_says_what_is_listed(show, page):
+    show(BOOK)
+    page.select_option("#types", "place")
+    show(OURS)
+    page.go_back()
+    listed = texts(page, "nav button:visible span")
+    assert (page.input_value("#types"), len(listed)) in (("", 3), ("place", 1))
+
+
 def test_the_strip_shows_where_an_entity_occurs_and_leads_there(show, page):
     show(BOOK)
     page.locator("nav button").first.click()
@@ -298,6 +360,17 @@ def test_pointing_at_a_quotation_names_its_speaker(show, page):
     assert texts(page, ".mention.pointed") == ["Ana", "she"]
     page.tap("text=Why")
     assert texts(page, "output") == ["Speaker unknown"]
+
+
+def test_a_mention_in_a_quotation_shows_the_speaker(show, page):
+    story = tagged('" Wait for Jon/(1) " said Ana/(2) , and he/(1) came')
+    show(replace(story, quotations=(Quotation(0, 4, story.entities[1][0]),)))
+    page.tap(".mention >> text=Jon")
+    assert texts(page, "output") == ["1 of 2: Jon · Said by Ana"]
+    page.keyboard.press("n")
+    assert texts(page, "output") + texts(page, ".speaker") == ["2 of 2: Jon"]
+    page.keyboard.press("n")
+    assert texts(page, ".speaker") == ["Said by Ana"]
 
 
 def test_a_finger_reaches_the_list_and_steps(show, page):
@@ -330,6 +403,56 @@ def test_a_text_is_laid_out_as_typed_in_its_language_and_direction(show, page):
     assert page.locator("article p:dir(rtl):lang(ar)").count() == 1
 
 
+def lefts(page, words):
+    """Where each word starts on the screen."""
+    return page.evaluate(
+        """words => words.map(word => {
+        const walker = document.createTreeWalker(document.querySelector("article"), 4);
+        while (!walker.nextNode().data.includes(word));
+        const range = new Range(), at = walker.currentNode.data.indexOf(word);
+        range.setStart(walker.currentNode, at), range.setEnd(walker.currentNode, at + word.length);
+        return range.getBoundingClientRect().left; })""",
+        words,
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "from_the_left"),
+    [
+        (
+            "قالت لنا في ذلك اليوم إن Marie/(1) told John/(2) that she/(1) loved him/(2) ثم ذهبت",
+            "ذهبت ثم Marie told John that she loved him إن قالت",
+        ),
+        (
+            "He wrote to us that مريم/(1) رأت يوسف/(2) هناك and left",
+            "wrote هناك يوسف رأت مريم left",
+        ),
+        ("אמרה לנו היום כי in 2020/(1) Marie/(2) left ואז הלכה", "הלכה in 2020 Marie left אמרה"),
+    ],
+)
+def test_marks_change_no_words_place_in_a_text_of_two_directions(show, page, text, from_the_left):
+    for key in None, tagged(re.sub(r"/\S+", "", text)):
+        show(tagged(text), key=key)
+        places = lefts(page, from_the_left.split())
+        assert places == sorted(places)
+
+
+def test_the_reader_can_switch_between_joined_lines_and_those_typed(show, page):
+    def is_on_one_line():
+        return len({own.bounding_box()["y"] for own in page.locator(".mention").all()}) == 1
+
+    wrapped = "Ana/(1) met him at the market , where he sold\nher/(1) lamps ."
+    signature = "Ana/(1) Ruiz , head of sales in the north\nAcme/(2) Lamps and Shades of Leeds"
+    for text, is_joined in (wrapped, True), (signature, False):
+        show(tagged(text))
+        assert is_on_one_line() == is_joined
+        page.click("#lines")
+        assert is_on_one_line() != is_joined
+        expect(page.locator("#lines")).to_have_attribute("aria-pressed", str(is_joined).lower())
+        page.keyboard.press("l")
+        assert is_on_one_line() == is_joined
+
+
 def faults(page):
     found = "all => all.map(e => [e.dataset.chain, e.textContent])"
     return page.locator("article .fault").evaluate_all(found)
@@ -355,8 +478,10 @@ def test_every_mention_in_the_wrong_entity_is_marked_and_compared(show, page):
     page.click(".legend >> text=fused")
     expect_at(page, "hers", "1 of 2")
     assert texts(page, "#card > p") == [
-        "splitWe put it in entity 2, “Jon”. The key joins it to entity 1, “Ana”.",
-        "fusedWe joined it to entity 2, “Jon”. The key has it in another entity, “Ana”.",
+        "splitThe key has it in the entity “Ana”. We put it in entity 2, “Jon”, and most of the "
+        "others in entity 1, “Ana”.",
+        "fusedWe joined it to the key's “Jon”, in entity 2. The key has it in another entity, "
+        "“Ana”.",
     ]
     assert texts(page, "#card h3") == ["The key: Ana", "Ours: 2 Jon"]
     theirs, ours = page.locator(".links").all()
@@ -367,6 +492,22 @@ def test_every_mention_in_the_wrong_entity_is_marked_and_compared(show, page):
     assert texts(page, ".visited") == ["him"]
     page.keyboard.press("n")
     expect_at(page, "herself", "2 of 2")
+
+
+def test_a_note_names_the_keys_entities_and_tells_namesakes_apart(show, page):
+    key = tagged("Emma/(1) , she/(1) , her/(1) . Emma/(2) , hers/(2)")
+    show(tagged("Emma/(1) , she/(2) , her/(2) . Emma/(2) , hers/(1)"), key=key)
+    notes = {own.get_attribute("title") for own in page.locator("article .fault").all()}
+    assert (
+        "We joined it to the key's “Emma”, in entity 2. The key has it in another entity, "
+        "“Emma (2)”."
+    ) in notes
+    show(
+        tagged("Emma/(1) , she/(2) , her/(2) . Weston/(2)"),
+        key=tagged("Emma/(1) , she/(1) , her/(1) . Weston/(2)"),
+    )
+    page.click(".legend >> text=split")
+    assert "The key has it in the entity “Emma”." in texts(page, ".note")[0]
 
 
 def test_without_singletons_a_note_says_that_only_the_link_is_wrong(show, page):
@@ -384,6 +525,35 @@ def test_a_page_that_an_older_release_began_still_works(show, page):
         page.click(f"nav >> text={name}")
         page.keyboard.press("n")
         assert texts(page, ".current") == [second]
+
+
+def test_the_servers_page_warns_of_each_foreign_text_and_keeps_no_stale_result(
+    browser, monkeypatch, predict
+):
+    pytest.importorskip("fastapi")
+    from tests.servers import served
+
+    predict("_")
+    monkeypatch.setattr(language_watch, "model_language", lambda _: "en")
+    with browser.new_page() as page:
+        view = page.frame_locator("iframe")
+
+        def paste(text):
+            page.fill("#text", text)
+            page.click("button")
+
+        with served() as server:
+            page.goto(server.url)
+            for name in "مريم", "ليلى":
+                paste(f"ذهبت {name} إلى السوق في الصباح واشترت الخبز ثم عادت إلى بيتها")
+                expect(view.locator("article")).to_contain_text(name)
+                expect(view.locator(".warning")).to_contain_text("multilingual")
+            paste(STORY)
+            expect(view.locator("article")).to_have_text(STORY)
+            expect(view.locator(".warning")).to_have_count(0)
+        paste("Jon left.")
+        expect(page.locator("output")).to_have_text("The server does not answer.")
+        expect(view.locator("article")).to_have_count(0)
 
 
 def test_a_document_shows_itself_in_a_notebook(page):

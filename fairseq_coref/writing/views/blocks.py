@@ -1,4 +1,4 @@
-"""Cut a text into what a page shows as lines and paragraphs: as typed, but wrapped prose flows."""
+"""Cut a text into what a page shows as lines and paragraphs: as typed, unless surely wrapped."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,6 +10,7 @@ import regex
 
 LONGEST = 3000  # characters, since a browser lays out a block whole
 _NARROWEST_WRAP = 36  # columns
+_SURE_BREAKS = 10  # from which a whole text counts as wrapped
 _ENDS = "\r\n\x0b\f\x85\u2028\u2029"
 _LINE = re.compile(rf"(?<![^{_ENDS}])[^\S{_ENDS}]*+\S[^{_ENDS}]*")
 _OPENER = regex.compile(
@@ -20,6 +21,9 @@ _OPENER = regex.compile(
     regex.VERBOSE,
 )
 _CODE_OR_TABLE = re.compile(r"[{}=|\\]|\w\([\w\"')]|\S(?:\t| {4})[ \t]*\S|^\s*(?:```|//|#)")
+_ENDS_CLAUSE = regex.compile(r"[\p{Terminal_Punctuation}…—-][\p{P}\s]{0,4}$")
+_SMALL_WORD = regex.compile(r"\s*[\p{Ll}\p{Lo}](?!\S{0,80}[@/.:]\w)")  # and no address
+_INNER_STOP = regex.compile(r"\p{Ll}{3}[.!?]\S? +\p{Lu}")
 _RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}][\p{L}\p{M}]*")
 _LEFT_TO_RIGHT = regex.compile(r"\p{Bidi_Class=L}[\p{L}\p{M}]*")
 
@@ -45,11 +49,8 @@ class _Line(NamedTuple):
 
 def blocks_of(text: str) -> Iterator[Block]:
     """Only white space lies between them."""
-    lines = list(_lines(text))
-    width = _wrap_width(lines)
-    firsts = [n for n, line in enumerate(lines) if not (n and _wraps(lines[n - 1], line, width))]
-    for first, following in pairwise([*firsts, len(lines)]):
-        line, last, flows = lines[first], lines[following - 1], following - first > 1
+    for run in _runs(list(_lines(text))):
+        line, last, flows = run[0], run[-1], len(run) > 1
         for start, end in _pieces(text, line.start, last.start + len(last.text)):
             is_cut = start > line.start
             opens, indent = is_cut or line.opens_paragraph, 0 if is_cut else line.indent
@@ -62,6 +63,37 @@ def _lines(text: str) -> Iterator[_Line]:
         gap = text[end : line.start()]
         yield _Line(line.start(), line[0].rstrip(), gap not in ("\r\n", *"\r\n\x0b\x85\u2028"))
         end = line.end()
+
+
+def _runs(lines: Sequence[_Line]) -> Iterator[Sequence[_Line]]:
+    """Single lines, and those that are one piece of prose.
+
+    The lines of a list or a signature may be of like length too. But they do not both break off
+    inside a sentence and end as sentences do.
+    """
+    width = _wrap_width(lines)
+    firsts = [n for n, line in enumerate(lines) if not (n and _wraps(lines[n - 1], line, width))]
+    runs = [lines[first:following] for first, following in pairwise([*firsts, len(lines)])]
+    prose = [len(run) > 1 and _has_sentences(run) for run in runs]
+    breaks = [is_prose and _sure_breaks(run) for run, is_prose in zip(runs, prose, strict=True)]
+    is_wrapped = sum(breaks) >= _SURE_BREAKS
+    for run, is_prose, sure in zip(runs, prose, breaks, strict=True):
+        yield from [run] if sure or (is_prose and is_wrapped) else ([line] for line in run)
+
+
+def _has_sentences(run: Sequence[_Line]) -> bool:
+    """A page may end inside a paragraph, so stops along the way count too."""
+    inner_stops = sum(len(_INNER_STOP.findall(line.text)) for line in run)
+    return inner_stops > 1 or bool(_ENDS_CLAUSE.search(run[-1].text[-5:]))
+
+
+def _sure_breaks(run: Sequence[_Line]) -> int:
+    """How many lines break off inside a sentence. An item of a list may end in a comma too."""
+    return sum(
+        line.text[-1].isalnum() or line.text[-1] == "-" or bool(_INNER_STOP.search(line.text))
+        for line, following in pairwise(run)
+        if _SMALL_WORD.match(following.text)
+    )
 
 
 def _may_run_on(line: _Line, following: _Line) -> bool:
@@ -104,6 +136,16 @@ def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
         yield start, gap.start()
         start = gap.end()
     yield start, end
+
+
+def has_right_to_left(text: str) -> bool:
+    return not text.isascii() and bool(_RIGHT_TO_LEFT.search(text))
+
+
+def directions_in(text: str) -> str | None:
+    """Of its letters: "ltr", "rtl", both of those, or None if it has none."""
+    patterns = {"ltr": _LEFT_TO_RIGHT, "rtl": _RIGHT_TO_LEFT}
+    return " ".join(name for name, letters in patterns.items() if letters.search(text)) or None
 
 
 def _direction(text: str) -> str:

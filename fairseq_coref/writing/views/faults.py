@@ -1,6 +1,7 @@
 """A resolved document's mistakes against a key, placed in its text."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from fairseq_coref.core.document import Document, Entity, Mention
@@ -33,6 +34,14 @@ def find_faults(key: Mapping[str, Document], response: Document) -> tuple[Compar
     return Comparison(faults, in_key, sides.key_names), score(pairs, settings)["conll"]
 
 
+def _told_apart(names: Iterable[str]) -> Iterator[str]:
+    """The key's entities show no numbers, so namesakes are counted: "Ana", "Ana (2)"."""
+    seen = Counter[str]()
+    for name in names:
+        seen[name] += 1
+        yield name if seen[name] == 1 else f"{name} ({seen[name]})"
+
+
 class _Sides:
     """The entities of key and response, each numbered from 1, and what to say of a mistake."""
 
@@ -42,7 +51,7 @@ class _Sides:
             {m.span: n for n, entity in enumerate(side.entities, 1) for m in entity}
             for side in (key, response)
         )
-        self.key_names = list(map(self._name, key.entities))
+        self.key_names = list(_told_apart(map(self._name, key.entities)))
         self._our_names = list(map(self._name, response.entities))
         self._alone_in_key = {entity[0].span for entity in key.entities if len(entity) == 1}
         self._left_out = {mention.span for mention in response.left_out}
@@ -65,10 +74,18 @@ class _Sides:
                 note = f"The key's mention is “{wording}”."
                 yield Fault("boundary", *place(last), note, number, wording)
             case "split_entities":
-                note = f"We put it in {self._ours(first)}. The key joins it to {self._ours(last)}."
+                note = (
+                    f"{theirs} We put it in {self._ours(first)}, and most of the others in "
+                    f"{self._ours(last)}."
+                )
                 yield from (Fault("split", *place(mention), note) for mention in mistake.part)
             case "fused_entities":
-                note = f"We joined it to {self._ours(last)}. {theirs}"
+                # Our entity's own name may come from this very mention, and so would say nothing.
+                other = self.key_names[self.in_key[last.span] - 1]
+                joined = (
+                    f"We joined it to the key's “{other}”, in entity {self.in_ours[last.span]}."
+                )
+                note = f"{joined} {theirs}"
                 yield from (Fault("fused", *place(mention), note) for mention in mistake.part)
 
     def _ours(self, mention: Mention) -> str:

@@ -9,7 +9,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from fairseq_coref.writing.views.blocks import LONGEST, Block, blocks_of
+from fairseq_coref.writing.views.blocks import (
+    LONGEST,
+    Block,
+    blocks_of,
+    directions_in,
+    has_right_to_left,
+)
 from fairseq_coref.writing.views.nesting import Marked, nest
 from fairseq_coref.writing.views.shown import Entity, Shown
 
@@ -71,7 +77,8 @@ def section(
         _Listed(number, entity, f"hue{rank % _HUES}" + " minor" * (rank > _HUES))
         for rank, (number, entity) in enumerate(by_size, 1)
     ]
-    spans = [*_quotations(document), *map(_fault, faults), *_mentions(listed, key_entities)]
+    mentions = _mentions(listed, key_entities, has_right_to_left(document.text))
+    spans = [*_quotations(document), *map(_fault, faults), *mentions]
     text, counts = document.text, Counter(fault.kind for fault in faults)
     sheets = _sheets(text, spans)
     return str(
@@ -97,7 +104,9 @@ def _marked(start: int, end: int, look: str, title: str, **data: object) -> Mark
     return Marked(start, end, (look, attributes | {"data-span": f"{start}-{end}", "title": title}))
 
 
-def _mentions(listed: Iterable[_Listed], key: Mapping[tuple[int, int], int]) -> Iterator[Marked]:
+def _mentions(
+    listed: Iterable[_Listed], key: Mapping[tuple[int, int], int], with_directions: bool
+) -> Iterator[Marked]:
     for number, entity, colour in listed:
         name = shortened(entity.name)
         for index, mention in enumerate(entity.mentions):
@@ -105,7 +114,9 @@ def _mentions(listed: Iterable[_Listed], key: Mapping[tuple[int, int], int]) -> 
             if mention.confidence is not None:
                 claim = "in this link" if index else "that it is new"
                 title = f"{name} (confidence {claim}: {mention.confidence:.2f})"
-            yield _marked(*span, f"mention {colour}", title, chain=number, key=key.get(span))
+            runs = directions_in(mention.text) if with_directions else None
+            look = f"mention {colour}"
+            yield _marked(*span, look, title, chain=number, key=key.get(span), runs=runs)
 
 
 def _fault(fault: Fault) -> Marked:

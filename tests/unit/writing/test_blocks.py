@@ -16,6 +16,14 @@ AS_TYPED = {
     "list": "Things that we have to bring along to the picnic on\n- bread\n  - rye\n2. her lamp",
     "code": "for job in the_queue_of_jobs_that_failed_before_now\n    print(job)\n\tdone = 1",
     "verse": "The lamp she bought has lost its flame,\nAnd he who sold it, too, his name.",
+    "signature": "Nora Quill, Head of Customer Operations\nBrightwater Logistics Limited, Leeds\n"
+    "nora.quill@brightwater-logistics.example\nRegistered in England and Wales as a Ltd.",
+    "tasks": "buy milk and eggs from the corner shop\ncall the plumber about the kitchen tap\n"
+    "send the signed lease back to the agent",
+    "titles": "The Strange Case of the Missing Lantern\nA Short History of Nearly Every Lamp\n"
+    "Who Has Seen the Keeper of the Light?",
+    "clauses": "the tenant keeps the garden in good order,\nthe landlord mends roof and gutters,\n"
+    "both sign the list of fittings in May.",
     "letter": "Dear Ana,\nThe lamp is here.\nYours,\nJon",
     "table": "name of the customer      what she paid for it\nana ruiz of bilbao        twelve",
 }

@@ -27,6 +27,7 @@ function showCard(mark) {
   }
   card.replaceChildren(
     ...together.filter((own) => own.matches(".fault")).map(note),
+    ...[quotationOf(mark)].filter(Boolean).map(({ title }) => make("p", { className: "speaker" }, title)),
     make("div", { className: "sides" }, ...sides.map((side) => make("div", {}, ...side))),
   );
   card.hidden = false;

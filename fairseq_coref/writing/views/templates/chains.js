@@ -9,8 +9,12 @@ function wear(look, elements) {
   wearers.set(look, elements);
 }
 
+const quotationOf = (element) => element?.closest(".quotation");
+const described = (...marks) => marks.map((mark) => mark?.title).filter(Boolean).join(" · ");
+
 function say(status) {
-  const standing = held && `${held.index + 1} of ${held.mentions.length}: ${held.mentions[held.index].title}`;
+  const mark = held?.mentions[held.index];
+  const standing = held && `${held.index + 1} of ${held.mentions.length}: ${described(mark, quotationOf(mark))}`;
   document.querySelector("output").textContent = status || standing || "";
 }
 
@@ -18,11 +22,11 @@ const chainOf = (section, chain) => all(`[data-chain="${chain}"]`, section);
 
 // This has a look of its own, and so takes nothing from the held chain.
 function pointAt(target) {
-  const mark = target?.closest("section [data-chain]"), quotation = target?.closest(".quotation");
+  const mark = target?.closest("section [data-chain]"), quotation = quotationOf(target);
   const chain = mark?.dataset.chain ?? quotation?.dataset.speaker;
   const lit = mark?.matches("article .fault") ? [mark] : chain ? chainOf(sectionOf(target), chain) : [];
   wear("pointed", quotation ? [...lit, quotation] : lit);
-  say([quotation?.title, mark?.title].filter(Boolean).join(" · "));
+  say(described(quotation, mark));
 }
 
 // From a mark, at that mark. From the list, at the next mention that the reader comes to.
@@ -59,6 +63,7 @@ function visit(mark) {
 
 function letGo() {
   held = null;
+  CSS.highlights?.clear();
   ["followed", "current", "visited"].forEach((look) => wear(look, []));
   pointAt(null);
   byId("card").hidden = byId("release").disabled = true;

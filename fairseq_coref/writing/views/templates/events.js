@@ -29,6 +29,7 @@ document.addEventListener("keydown", (event) => {
   const arrows = target.matches("select") || event.shiftKey ? {} : { ArrowRight: 1, ArrowLeft: -1 };
   const by = { n: 1, p: -1, ...arrows }[key];
   if (by) step(by);
+  else if (key === "l" && !target.matches("select")) switchLines();
   else if (key === "/") byId("search").focus();
   else if (key === "Escape") byId("list").offsetWidth && isListOpen() ? closeList() : letGo();
   else return;
@@ -42,7 +43,9 @@ document.addEventListener("DOMContentLoaded", () => {
   byId("next").onclick = () => step(1);
   byId("release").onclick = letGo;
   byId("list").onclick = () => (isListOpen() ? closeList() : openList());
-  byId("files").onchange = openFile;
+  byId("files").onchange = ({ target }) => openFile(sections[target.selectedIndex]);
+  byId("lines").onclick = switchLines;
+  byId("lines").ariaPressed = String(!hasWrapped());
   byId("search").oninput = byId("types").onchange = () => (filter(), openList());
   document.addEventListener("scroll", noteFile, { passive: true });
 });

@@ -1,60 +1,32 @@
-// The lists of files and of entities: searching, filtering, and reaching them on a narrow screen.
+// The menu of files and the lists of entities, and reaching those on a narrow screen.
 
-const ENTRIES = "nav > div > button";
-let searchable = null;  // each entry with its names, read at the first search
-
-const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").replace(/\s+/g, " ").replace(/’/g, "'").toLowerCase();
+const nameOf = (section) => section.querySelector("h2")?.textContent ?? "";
 
 function fillMenus() {
   const files = byId("files"), types = byId("types");
   const menu = new DocumentFragment();  // a menu takes stock at each addition
-  for (const section of [...sections]) menu.append(new Option(section.querySelector("h2")?.textContent));
+  for (const section of [...sections]) menu.append(new Option(nameOf(section)));
   files.append(menu);
   const known = new Set(all("[data-type]").map((listed) => listed.dataset.type));
   for (const type of [...known].sort()) types.add(new Option(type, type));
-  files.hidden = sections.length < 2;
+  files.parentNode.hidden = sections.length < 2;
+  noteFile();
   types.hidden = !known.size;
 }
 
-function openFile() {
+function openFile(section) {
   letGo();
   closeList();
-  const section = (touched = sections[byId("files").selectedIndex]);
+  touched = section;
   settle(() => section.scrollIntoView());
+  noteFile();
 }
 
 function noteFile() {
-  if (sections.length > 1) byId("files").selectedIndex = [...sections].indexOf(sectionInView());
-}
-
-function filter() {
-  searchable ??= all(ENTRIES).map((listed) => {
-    const names = [listed.querySelector("span").textContent, ...(listed.dataset.aliases?.split("\n") ?? [])];
-    return [listed, names.map(folded).join("\n")];
-  });
-  const wanted = folded(byId("search").value).trim(), type = byId("types").value;
-  let count = 0;
-  for (const [listed, names] of searchable) {
-    const matches = names.includes(wanted) && (!type || listed.dataset.type === type);
-    if (listed.hidden === matches) listed.hidden = !matches;
-    count += matches;
-  }
-  for (const list of all("nav")) {
-    const batches = all(":scope > div", list);
-    for (const batch of batches) batch.hidden = !batch.querySelector("button:not([hidden])");
-    list.classList.toggle("unmatched", batches.length > 0 && batches.every((batch) => batch.hidden));
-  }
-  say((wanted || type) && counted(count, "entity matches.", "entities match."));
-}
-
-// The first match from this file on.
-function holdMatch() {
-  const matches = all(`${ENTRIES}:not([hidden])`), here = sectionInView();
-  const isAhead = (listed) => here.compareDocumentPosition(listed) & Node.DOCUMENT_POSITION_FOLLOWING;
-  const match = matches.find(isAhead) ?? matches[0];
-  if (!match) return;
-  byId("search").blur();
-  hold(match);
+  if (sections.length < 2) return;
+  const section = sectionInView();
+  byId("files").selectedIndex = [...sections].indexOf(section);
+  byId("files").title = byId("file").textContent = nameOf(section);
 }
 
 function revealInList(section, chain) {

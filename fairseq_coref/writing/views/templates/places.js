@@ -57,6 +57,16 @@ function readingOffset(section) {
   return Infinity;
 }
 
+const hasWrapped = () => !!document.querySelector("article .flows");
+
+// Where lines were joined, show them as typed. Where none was, join them all.
+function switchLines() {
+  const hadPlace = touched && isInView(touched), isWrapped = hasWrapped();
+  const isSwitched = document.body.classList.toggle(isWrapped ? "as-typed" : "joined");
+  byId("lines").ariaPressed = String(isSwitched === isWrapped);
+  if (hadPlace && held) reveal(touched);
+}
+
 // Text that was out of view has only a guessed height, so the first scroll may fall short.
 function settle(scroll, frames = 3) {
   cancelAnimationFrame(settle.frame);
@@ -64,11 +74,11 @@ function settle(scroll, frames = 3) {
   if (frames) settle.frame = requestAnimationFrame(() => settle(scroll, frames - 1));
 }
 
-function reveal(mark) {
+function reveal(mark, part = mark) {
   settle(() => {
-    const [top, bottom] = clearing(), box = mark.getBoundingClientRect();
-    if (box.top >= top && Math.min(box.bottom, box.top + 100) <= bottom) return;
+    const [top, bottom] = clearing(), box = part.getBoundingClientRect();
+    if (box.height && box.top >= top && Math.min(box.bottom, box.top + 100) <= bottom) return;
     mark.scrollIntoView({ block: "center" });
-    scrollBy(0, mark.getBoundingClientRect().top - (top + 0.4 * (bottom - top)));
+    scrollBy(0, part.getBoundingClientRect().top - (top + 0.4 * (bottom - top)));
   });
 }
