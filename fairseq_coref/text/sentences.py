@@ -15,6 +15,7 @@ _ATTRIBUTION = re.compile(
     r"(said|says|ask|cried|called|exclaim|shout|repl|demand|whisper|[ie]nquir)"
 )
 _ORDINAL = re.compile(r"(\d|\b[IVXLC]+)\. $")
+_TITLE = re.compile(r"\bM[sx]\. $")  # which the library takes for a sentence's end
 _CLAUSE_OPENERS = frozenset("and but so then because when i we he she they".split())
 
 
@@ -45,6 +46,8 @@ def _starts(text: str, language: str) -> Iterator[int]:
 
 
 def _goes_on(text: str, start: int, language: str) -> bool:
+    if _TITLE.search(text, max(0, start - 5), start):
+        return True
     is_ordinal = _ORDINAL.search(text, max(0, start - 10), start) and text[start].islower()
     return bool(is_ordinal and language != "en") or _is_attribution(text, start)
 

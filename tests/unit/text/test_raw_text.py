@@ -155,6 +155,11 @@ def test_other_languages(language, text, expected):
     assert " / ".join(" ".join(token.text for token in own) for own in sentences) == expected
 
 
+def test_ms_ends_no_sentence():
+    sentences = TextSplitter("en").split("We thanked Ms. Voss. It took 5 ms. Then it ran.")
+    assert [sentence[0].text for sentence in sentences] == ["We", "Then"]
+
+
 def test_language_codes():
     assert list(map(language_code, ["EN-us", "eus", "ger", "yue"])) == ["en", "eu", "de", "yue"]
     with pytest.raises(InputError, match="not a language code"):
