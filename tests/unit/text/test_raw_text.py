@@ -157,7 +157,7 @@ def test_other_languages(language, text, expected):
 
 def test_ms_ends_no_sentence():
     sentences = TextSplitter("en").split("We thanked Ms. Voss. It took 5 ms. Then it ran.")
-    assert [sentence[0].text for sentence in sentences] == ["We", "Then"]
+    assert [sentence[0].text for sentence in sentences] == ["We", "It", "Then"]
 
 
 def test_language_codes():
