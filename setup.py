@@ -14,7 +14,12 @@ TRAINING = [
     "mwparserfromhell>=0.7",
     "mwxml>=0.3.8,<0.4",
 ]
-RESOURCES = ["settling/**/*.json", "serving/**/*.html", "writing/views/templates/*"]
+RESOURCES = [
+    "settling/**/*.json",
+    "settling/across/*.*",
+    "serving/**/*.html",
+    "writing/views/templates/*",
+]
 
 setup(
     name="fairseq-coref",

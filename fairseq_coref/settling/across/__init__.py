@@ -1,0 +1,1 @@
+"""One identity for each person, body and place in a whole collection of documents."""
