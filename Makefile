@@ -35,5 +35,5 @@ lint: install .venv/dev
 	touch $@
 
 .venv/dev: .venv/base setup.py
-	"$(BIN)/pip" install --quiet ".[dev,langchain,ray,server,spacy,train]"
+	"$(BIN)/pip" install --quiet ".[dev,documents,langchain,ray,server,spacy,train]"
 	touch $@

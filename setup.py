@@ -61,6 +61,7 @@ setup(
     ],
     extras_require={
         "train": [f"{own}; {NO_WHEEL}" for own in ("fairseq-fixed==0.12.3.1", *TRAINING)],
+        "documents": ["pypdfium2>=5.0", "python-docx>=1.2"],
         "langchain": ["langchain-core>=0.3"],
         "server": ["fastapi>=0.115", "uvicorn>=0.30"],
         "ray": ["ray[data]>=2.61,<3"],
@@ -76,6 +77,7 @@ setup(
             "psutil",
             "pytest",
             "pytest-xdist>=3.8",
+            "reportlab",
             "ruff",
             "schemathesis",
             "udapi",

@@ -16,7 +16,7 @@ def add_texts(parser: ArgumentParser, at_least: str) -> None:
         metavar="PATH",
         type=Path,
         nargs=at_least,
-        help="text, Markdown, HTML, mail, subtitles, CSV, JSON, a corpus, a folder, or - for stdin",
+        help="text, Markdown, HTML, PDF, Word, mail, subtitles, CSV, JSON, corpus, folder, or -",
     )
     add_text_options(parser)
     parser.add_argument(

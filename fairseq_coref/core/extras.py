@@ -10,6 +10,8 @@ _EXTRA_OF = {
     "mwxml": "train",
     "fastapi": "server",
     "uvicorn": "server",
+    "docx": "documents",
+    "pypdfium2": "documents",
     "ray": "ray",
     "pyarrow": "ray",
 }

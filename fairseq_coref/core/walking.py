@@ -14,7 +14,9 @@ from fairseq_coref.core.repeats import Warnings
 
 Identity = tuple[int, int]
 
-NOT_DOCUMENTS = re.compile(r"thumbs\.db|desktop\.ini|_SUCCESS|.*\.partial(\.json|\.lock)?", re.I)
+NOT_DOCUMENTS = re.compile(
+    r"thumbs\.db|desktop\.ini|_SUCCESS|~\$.*|.*\.partial(\.json|\.lock)?", re.I
+)
 _BESIDE_OUT = "partial", "training", "folds", "seeds", "labels"
 _STANDARD_OUTPUT = 1
 _LISTABLE = os.R_OK | os.X_OK

@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
+from fairseq_coref.core.files import opened
 from fairseq_coref.core.overwriting import check_apart
 from fairseq_coref.core.walking import files_under
 from fairseq_coref.formats import (
@@ -20,7 +21,8 @@ from fairseq_coref.formats import (
     webanno,
 )
 from fairseq_coref.formats.file_names import without_initial_copies
-from fairseq_coref.formats.text_file import Inputs, ReadOptions, TextFile, open_text
+from fairseq_coref.formats.office import office_kind, read_office
+from fairseq_coref.formats.text_file import Inputs, ReadOptions, TextFile, as_text
 
 _HTML = re.compile(r"(<\?xml[^>]*>\s*)?<(!doctype html|html)\b", re.IGNORECASE)
 _RAW_EXTENSIONS = ("", "txt", "text")
@@ -75,9 +77,14 @@ def read_file(path: Path, reading: ReadOptions) -> Inputs:
     """A corpus is known by its content alone, but for brat's .ann, which may be empty."""
     extension = None if reading.corpus_only else format_named_by(path)
     readers = [own for own in READERS if own.of_corpora or not reading.corpus_only]
-    with open_text(path, reading) as file:
-        reader = next(r for r in readers if extension in r.extensions.split() or r.knows(file))
-        yield from reader.read(file)
+    with opened(path) as stream:
+        kind = extension is not None and office_kind(extension, cast(Any, stream).peek(16))
+        if kind:
+            yield read_office(path, stream, kind, reading)
+            return
+        with as_text(path, stream, reading) as file:
+            reader = next(r for r in readers if extension in r.extensions.split() or r.knows(file))
+            yield from reader.read(file)
 
 
 def documents_under(

@@ -29,13 +29,12 @@ MAX_TEXT_BYTES = 4 * MAX_CHARACTERS + 4  # a character may take four
 _HEAD_CHARACTERS = 4000
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _UTF_16 = re.compile(rb"\xff\xfe|\xfe\xff|\0?(?:[\t-~]\0){4}")
-_EXTRACT = "Extract its text first, and give that"
 # By extension, or by first bytes.
 _NOT_TEXT = {
-    f"a PDF. {_EXTRACT}: pdftotext does it.": (".pdf", rb"%PDF-\d"),
+    "a PDF or Word file, which holds a text and no corpus.": (".pdf .docx", rb"%PDF-\d"),
     "a spreadsheet. Save it as CSV, and give that.": (".xls .xlsx .ods", rb"(?!)"),
-    f"an office document or an archive. {_EXTRACT}: pandoc does it for .docx.": (
-        ".doc .docx .odt .ppt .pptx .rtf .epub .msg",
+    "an archive, or an office document of another kind. Save it as .docx or PDF, and give that.": (
+        ".doc .odt .ppt .pptx .rtf .epub .msg",
         rb"PK\x03\x04|\xd0\xcf\x11\xe0|\{\\rtf",
     ),
     "Parquet, which `fairseq-coref distribute` reads.": (".parquet", rb"PAR1\x15"),
@@ -106,11 +105,10 @@ class TextFile:
 
     @property
     def name(self) -> str:
-        """A file's name may hold bytes that are no text, and could not be written."""
-        return str(self.path).encode(errors="backslashreplace").decode()
+        return _spelled(self.path)
 
     def as_input(self, content: Text, **fields: Any) -> Input:
-        return Input("stdin" if self.path == STANDARD_INPUT else self.name, content, fields)
+        return Input(input_name(self.path), content, fields)
 
     def as_corpus(self, lines: list[str], format: str) -> CorpusFile:
         reading = self.reading
@@ -172,16 +170,29 @@ class TextFile:
         )
 
 
+def input_name(path: Path) -> str:
+    return "stdin" if path == STANDARD_INPUT else _spelled(path)
+
+
+def _spelled(path: Path) -> str:
+    """A file's name may hold bytes that are no text, and could not be written."""
+    return str(path).encode(errors="backslashreplace").decode()
+
+
 @contextmanager
 def open_text(path: Path, reading: ReadOptions) -> Iterator[TextFile]:
-    with opened(path) as opening:
-        stream: Any = opening
-        _check_is_text(path, stream.peek(16), reading.encoding)
-        text = io.TextIOWrapper(stream, reading.encoding, "surrogateescape", newline="")
-        try:
-            yield TextFile(path, text, reading)
-        except UnicodeError:
-            raise not_in_encoding(str(path), reading.encoding) from None
+    with opened(path) as stream, as_text(path, stream, reading) as file:
+        yield file
+
+
+@contextmanager
+def as_text(path: Path, stream: Any, reading: ReadOptions) -> Iterator[TextFile]:
+    _check_is_text(path, stream.peek(16), reading.encoding)
+    text = io.TextIOWrapper(stream, reading.encoding, "surrogateescape", newline="")
+    try:
+        yield TextFile(path, text, reading)
+    except UnicodeError:
+        raise not_in_encoding(str(path), reading.encoding) from None
 
 
 def _check_is_text(path: Path, start: bytes, encoding: str) -> None:

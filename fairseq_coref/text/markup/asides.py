@@ -11,7 +11,8 @@ _OF_A_NOTE = re.compile(r"reference|noteref|footnote|fnref|fnanchor|noprint", re
 _CONTENT = {tag: re.compile(rf"[^>]*>(.*?)</{tag}\s*>", re.I | re.S) for tag in ("a", "sup")}
 _MARK = re.compile(r"[\[(]?[\d*\u2020\u2021][\d\s,*\u2020\u2021\u2013-]*[\])]?|\[[\w ]{1,12}\]")
 _TAG = re.compile(r"<[^<>]*>")
-_NO_BASE = re.compile(r"(?:[^\W\d]{3}|[.,;:!?\"'\u2019\u201d])$")  # of a power, as "m" or "10" is
+# A raised number after one of these marks a note. After "m" or "10" it is a power.
+TAKES_A_NOTE = re.compile(r"(?:[^\W\d]{3}|\d{4}|[.,;:!?\"'\u2019\u201d])$")
 _LONGEST_MARK = 600  # characters of source
 
 
@@ -36,4 +37,4 @@ def _marks_a_note(tag: str, given: dict[str, str], source: str, start: int) -> b
     if not _MARK.fullmatch(text):
         return False
     before = _TAG.sub("", source[max(0, start - 200) : start])
-    return bool(is_declared or is_linked or text[0] == "[" or _NO_BASE.search(before))
+    return bool(is_declared or is_linked or text[0] == "[" or TAKES_A_NOTE.search(before))

@@ -116,9 +116,7 @@ def test_markup_comes_from_the_flag_then_the_extension_then_the_content(read):
 @pytest.mark.parametrize(
     ("name", "saved", "message"),
     [
-        ("a.pdf", b"%PDF-1.7\n\xe2\xe3", "a.pdf: is a PDF. Extract its text"),
-        ("a.txt", b"%PDF-1.7\n", "is a PDF"),
-        ("a.docx", b"PK\x03\x04\xff", "Extract its text"),
+        ("a.odt", b"PK\x03\x04\xff", "Save it as .docx or PDF"),
         ("a.xlsx", b"PK\x03\x04\xff", "Save it as CSV"),
         ("a.jsonl", ('{"text": "a"}\n' * 5).encode("utf-16"), "--encoding utf-16"),
         ("a.jsonl", ('{"text": "a"}\n' * 5).encode("utf-16-be"), "UTF-16"),
