@@ -2,10 +2,12 @@
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.repeats import Warnings
 from fairseq_coref.text.english.closed import PRONOUNS
 
 # A comma parts aliases too, but not the one in "Dunn, Jr."
@@ -17,7 +19,44 @@ def is_table(lines: Sequence[str]) -> bool:
     return bool(lines) and {"name", "aliases"} <= set(_header(lines[0])[1])
 
 
-def table_rows(path: Path, lines: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
+def table_characters(
+    path: Path, lines: Sequence[str], spelling: Callable[[str], str]
+) -> Iterator[tuple[str, list[str]]]:
+    """A table has a row for each entity of each document, so names recur in it.
+
+    Rows of one name are one character. So is a row whose names are all among the aliases of
+    another. Any other alias that two share is left to its context.
+    """
+    characters: dict[str, tuple[int, list[str]]] = {}
+    for line, names in _rows(path, lines):
+        characters.setdefault(spelling(names[0]), (line, names[:1]))[1].extend(names[1:])
+    bearers = defaultdict(set)
+    for key, (_, names) in characters.items():
+        for alias in map(spelling, names):
+            bearers[alias].add(key)
+
+    def having(alias: str) -> set[str]:
+        return {key for key in bearers[spelling(alias)] if key in characters}
+
+    for key, (_, names) in reversed([*characters.items()]):
+        others = [having(name) - {key} for name in names]
+        if len(others[0]) == 1 and all(others[0] <= own for own in others):
+            del characters[key]
+    with Warnings().gathered() as warnings:
+        for key, (line, (name, *aliases)) in characters.items():
+            own = [name]
+            for alias in aliases:
+                spelled = spelling(alias)
+                if spelled == key or (spelled not in characters and having(alias) == {key}):
+                    own.append(alias)
+                else:
+                    warnings.add(
+                        f"{path}:{line}", f"{alias!r} is in another row too, and is no alias here."
+                    )
+            yield f"{path}:{line}", own
+
+
+def _rows(path: Path, lines: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
     """The line of each row, and its name and aliases. "She" and "her mother" are no names."""
     delimiter, columns = _header(lines[0])
     rows = csv.reader(lines[1:], delimiter=delimiter, skipinitialspace=True)

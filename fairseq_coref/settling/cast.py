@@ -2,7 +2,6 @@
 
 import csv
 import json
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
@@ -10,7 +9,7 @@ import regex
 
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.files import read_lines, reported_as_not_utf8
-from fairseq_coref.formats.cast_table import is_table, table_rows
+from fairseq_coref.formats.cast_table import is_table, table_characters
 from fairseq_coref.text.cues import normalize
 
 MAX_NAMES = 100_000
@@ -43,7 +42,7 @@ def _read(path: Path) -> Cast:
         except json.JSONDecodeError as error:
             raise InputError(f"{path}:{error.lineno}: not valid JSON ({error.msg}).") from None
     elif is_table(lines):
-        cast = _checked(_unshared(path, list(table_rows(path, lines))))
+        cast = _checked(table_characters(path, lines, spelling))
     else:
         cast = _checked(_lines(path, lines))
     if not cast:
@@ -63,27 +62,6 @@ def _lines(path: Path, lines: list[str]) -> Iterator[tuple[str, list[str]]]:
         is_header = number == 1 and "".join(names[:1]).lower() == "name"
         if any(map(str.strip, names)) and not is_header:
             yield f"{path}:{number}", names
-
-
-def _unshared(path: Path, rows: list[tuple[int, list[str]]]) -> Iterator[tuple[str, list[str]]]:
-    """A table has a row for each entity of each document, so names recur in it.
-
-    Rows of one name are one character. So is a name with no aliases that another row has as an
-    alias. Any other alias that two share is left to its context.
-    """
-    characters: dict[str, tuple[int, list[str]]] = {}
-    for line, names in rows:
-        characters.setdefault(spelling(names[0]), (line, names[:1]))[1].extend(names[1:])
-    bearers = defaultdict(set)
-    for key, (_, names) in characters.items():
-        for alias in set(map(spelling, names)) - {key}:
-            bearers[alias].add(key)
-    kept = {
-        key: own for key, own in characters.items() if len({*own[1]}) > 1 or len(bearers[key]) != 1
-    }
-    for line, (name, *aliases) in kept.values():
-        own = (a for a in aliases if len(bearers[spelling(a)]) == 1 and spelling(a) not in kept)
-        yield f"{path}:{line}", [name, *own]
 
 
 def _rows(given: object, place: str) -> Iterator[tuple[str, list[str]]]:

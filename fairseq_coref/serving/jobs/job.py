@@ -4,13 +4,14 @@ import hashlib
 import logging
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from fairseq_coref.core.batches import in_batches
 from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.processes import map_in_order
+from fairseq_coref.core.repeats import Warnings
 from fairseq_coref.formats.inputs import Input
 from fairseq_coref.resolving.pipeline import Pipeline, Resolved, words_in
 from fairseq_coref.serving.jobs.meter import WordMeter
@@ -29,8 +30,13 @@ class Job:
     writer: Writer
     output: Output
     meter: WordMeter
+    _warnings: Warnings = field(default_factory=Warnings)
 
     def run(self, inputs: Iterable[Input | InputError]) -> None:
+        with self._warnings.gathered():
+            self._run(inputs)
+
+    def _run(self, inputs: Iterable[Input | InputError]) -> None:
         progress = self.output.progress
         numbered = _with_digests(inputs)
         if progress.inputs:
@@ -72,7 +78,7 @@ class Job:
         document = item.content
         given = self.pipeline.model.given_mentions
         if given and isinstance(document, Document) and document.words and not document.entities:
-            logger.warning("%s: has no mentions to link.", document.place())
+            self._warnings.add(document.place(), "has no mentions to link.")
         return item
 
     def _resolve(

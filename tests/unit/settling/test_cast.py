@@ -19,6 +19,7 @@ CAST = (("Ana Ruiz", "Nan"), ("Henry Dunn, Jr.",))
         "Ana Ruiz\tNan\t9\t1\ta.txt\nI\t\t9\t1\ta.txt\n"
         "Nan\tNan\t2\t0\ta.txt\nHenry Dunn, Jr.\t\t9\t1\ta.txt\nAna Ruiz\t\t2\t0\tb.txt\n",
         'Name,Aliases,Mentions\r\nAna Ruiz,"Nan; Boss",9\r\n"Henry Dunn, Jr.",Boss,9\r\n',
+        'name;aliases\nAna Ruiz;Nan\nHenry Dunn, Jr.\nNan;"Nan; Ana Ruiz"\n',
         '{"Ana Ruiz": "Nan", "Henry Dunn, Jr.": []}',
         '[["Ana Ruiz", "Nan"], "Henry Dunn, Jr."]',
     ],
