@@ -1,8 +1,8 @@
 """score.py ROWS TRAIN DEV: `gather` against the Wikipedia titles of GUM's entities.
 
-ROWS is what `resolve --singletons` wrote for TRAIN and DEV. Each predicted entity with a title should
-be joined to those of other documents that have the title too. Precision and recall of these partners
-are averaged over the entities that have any.
+ROWS is what `resolve --singletons` wrote for TRAIN and DEV. Each predicted entity with a title
+should be joined to those of other documents that have the title too. Precision and recall of these
+partners are averaged over the entities that have any.
 """
 
 import json
@@ -46,6 +46,5 @@ for part, documents in parts.items():
         pairs = [(ours[entity], true[entity]) for entity in true if entity[0] in documents]
         p = 100 * fmean(len(a & b) / len(a) for a, b in pairs if a)
         r = 100 * fmean(len(a & b) / len(b) for a, b in pairs if b)
-        print(
-            f"| {part}, {len(documents)} | {method} | {p:.1f} | {r:.1f} | {2 * p * r / (p + r):.1f} |"
-        )
+        f1 = 2 * p * r / (p + r)
+        print(f"| {part}, {len(documents)} | {method} | {p:.1f} | {r:.1f} | {f1:.1f} |")
