@@ -17,6 +17,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 from pathlib import Path
+from statistics import median
 
 import psutil
 import torch
@@ -24,6 +25,7 @@ import torch
 from fairseq_coref import Resolver
 
 CLIENTS = 16
+SHORT = "Marie lost her keys."
 
 
 def post_all(port: int, texts: list[str]) -> None:
@@ -62,6 +64,26 @@ def compare(resolver: Resolver, server: psutil.Process, port: int, texts: list[s
         print(f"{name}: {words / wall:,.0f} words a second, {words / used:,.0f} by processor time")
 
 
+def beside_a_book(port: int, texts: list[str]) -> None:
+    """How long one sentence waits, alone and while all the texts are resolved as one."""
+
+    def wait(text: str) -> float:
+        started = time.perf_counter()
+        post_all(port, [text])
+        return time.perf_counter() - started
+
+    alone, beside = [wait(SHORT) for _ in range(20)], []
+    with ThreadPoolExecutor(1) as pool:
+        book = pool.submit(wait, "\n\n".join(texts))
+        while not book.done():
+            beside.append(wait(SHORT))
+            time.sleep(0.2)
+    print(
+        f"one sentence: {median(alone):.2f} s alone; {median(beside):.2f} s, and at most "
+        f"{max(beside):.2f}, beside a text that took {book.result():.1f} s"
+    )
+
+
 def watch_memory(server: psutil.Process, port: int, requests: int) -> None:
     step = requests // 5
     for done in range(step, 5 * step + 1, step):
@@ -86,6 +108,7 @@ if __name__ == "__main__":
             ports = (re.search(rb"127\.0\.0\.1:(\d+)/", line) for line in served.stderr)
             port = int(next(filter(None, ports))[1])
             compare(own, served, port, [row["Text"] for row in rows])
+            beside_a_book(port, [row["Text"] for row in rows])
             watch_memory(served, port, options.requests)
         finally:
             served.terminate()

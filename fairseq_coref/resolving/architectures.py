@@ -87,5 +87,8 @@ def _without_collections() -> Iterator[None]:
     try:
         yield
     finally:
+        if not gc.get_freeze_count():
+            gc.freeze()
+            gc.unfreeze()  # into the oldest generation, without being searched in each on the way
         if was_enabled:
             gc.enable()
