@@ -108,7 +108,7 @@ if __name__ == "__main__":
             ports = (re.search(rb"127\.0\.0\.1:(\d+)/", line) for line in served.stderr)
             port = int(next(filter(None, ports))[1])
             compare(own, served, port, [row["Text"] for row in rows])
-            beside_a_book(port, [row["Text"] for row in rows])
             watch_memory(served, port, options.requests)
+            beside_a_book(port, [row["Text"] for row in rows])
         finally:
             served.terminate()
