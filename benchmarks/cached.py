@@ -2,10 +2,12 @@
 
     python benchmarks/cached.py CACHE resolve corpus.conllu --out rows.jsonl
 
-runs any command so. Delete the folder when a model changes.
+runs any command so, and `CACHE script.py ARGUMENTS` any script.
+Delete the folder when a model changes.
 """
 
 import pickle
+import runpy
 import sys
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -54,4 +56,7 @@ def use_cache(cache: Path) -> None:
 
 if __name__ == "__main__":
     use_cache(Path(sys.argv[1]))
-    sys.exit(cli.main(sys.argv[2:]))
+    if not sys.argv[2].endswith(".py"):
+        sys.exit(cli.main(sys.argv[2:]))
+    sys.argv = sys.argv[2:]
+    runpy.run_path(sys.argv[0], run_name="__main__")

@@ -16,12 +16,22 @@ from fairseq_coref.networks.model_location import (
     encoder_location,
     locate_model,
 )
+from fairseq_coref.resolving.follow_ups import standalone
 from fairseq_coref.resolving.pipeline import Pipeline
 from fairseq_coref.resolving.predictors import ModelChoice
 from fairseq_coref.resolving.results import Document
 from fairseq_coref.resolving.zeros import dropped_words
 from fairseq_coref.settling.cast import GivenCast, cast_of
-from fairseq_coref.text.given import MARKUPS, Text, Written, are_messages, transcript, written
+from fairseq_coref.text.chats import chat_end
+from fairseq_coref.text.given import (
+    MARKUPS,
+    Messages,
+    Text,
+    Written,
+    are_messages,
+    transcript,
+    written,
+)
 from fairseq_coref.text.language import code_or_auto
 
 _IF_MISSING = ' It is a missing value (texts count from 0). Drop those, or `.fillna("")` them.'
@@ -114,6 +124,15 @@ class Resolver:
         inputs = (self._input(f"text {n}", text, markup) for n, text in enumerate(texts))
         return self._resolve(inputs, language)
 
+    def standalone(self, messages: Messages, *, language: str | None = None) -> str:
+        """A chat's last turn with its references named, so that it can be searched for alone."""
+        chat, code = chat_end("the chat", messages), self._language(language)
+        (document,) = self._pipeline.documents([Input("the chat", chat.transcript, language=code)])
+        return standalone(Omissions().drop_empty_nodes(document), chat.last_turn, code)
+
+    def _language(self, language: str | None) -> str:
+        return self._pipeline.model.language if language is None else code_or_auto(language)
+
     def _input(self, name: str, text: Text, markup: str | None) -> Input:
         if are_messages(text):
             return Input(name, transcript(name, text, markup))
@@ -129,7 +148,7 @@ class Resolver:
         return Input(name, text)
 
     def _resolve(self, inputs: Iterable[Input], language: str | None) -> Iterator[Document]:
-        code = self._pipeline.model.language if language is None else code_or_auto(language)
+        code = self._language(language)
         documents = self._pipeline.documents(replace(own, language=code) for own in inputs)
         if not self._pipeline.model.zeros:
             return (Document(document, code) for document in documents)

@@ -57,7 +57,7 @@ def are_messages(given: object) -> TypeGuard[Messages]:
 def transcript(name: str, messages: Messages, markup: str | None = None) -> Written:
     """Each has `speaker` and `text` or, as chat services write them, `role` and `content`."""
     numbered = enumerate(messages, 1)
-    return of_turns((_turn(f"{name}: message {n}", message) for n, message in numbered), markup)
+    return of_turns((turn_of(f"{name}: message {n}", message) for n, message in numbered), markup)
 
 
 def of_turns(said: Iterable[tuple[str | None, str]], markup: str | None = None) -> Written:
@@ -70,7 +70,7 @@ def of_turns(said: Iterable[tuple[str | None, str]], markup: str | None = None) 
     return Written("\n".join(lines), markup, tuple(turns))
 
 
-def _turn(place: str, message: object) -> tuple[str | None, str]:
+def turn_of(place: str, message: object) -> tuple[str | None, str]:
     own: Mapping[str, Any] = message if isinstance(message, Mapping) else {}
     named = [own[key] for key in ("speaker", "name") if own.get(key) not in (None, "")]
     role = own.get("role")

@@ -49,6 +49,16 @@ def test_the_answer_is_the_command_s_row(client, cli, tmp_path):
     assert client.post("/resolve", json=row | own).json() == expected
 
 
+def test_a_follow_up_stands_alone_on_request(client):
+    said = ["Filler."] * 200 + ["We met Ana Ruiz.", "Did you see Ruiz?"]
+    row = {"id": 4, "messages": [{"role": "user", "content": text} for text in said]}
+    answer = client.post("/resolve?standalone=true", json=row).json()
+    assert (answer["id"], answer["standalone"]) == (4, "Did you see Ana Ruiz?")
+    assert len(answer["sentences"]) < 60
+    refused = client.post("/resolve?standalone=true", json={"text": TEXT})
+    assert (refused.status_code, "list of messages" in refused.text) == (422, True)
+
+
 def test_chunks_are_added_on_request(client):
     chunks = client.post("/resolve?chunk_words=6", json={"text": TEXT}).json()["chunks"]
     assert chunks[1]["text"] == "Then Ana Ruiz left."

@@ -19,6 +19,7 @@ from starlette.requests import ClientDisconnect
 from fairseq_coref import __version__
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.formats.inputs import Input
+from fairseq_coref.resolving.follow_ups import standalone
 from fairseq_coref.resolving.language_watch import LanguageWatch
 from fairseq_coref.resolving.pipeline import Pipeline, Resolved
 from fairseq_coref.serving.jobs.writers import Writer
@@ -26,6 +27,7 @@ from fairseq_coref.serving.server import schemas
 from fairseq_coref.serving.server.batcher import Batcher, Task
 from fairseq_coref.serving.server.schemas import Answer, Failure, Health, Options
 from fairseq_coref.serving.server.uploads import Uploads, busy
+from fairseq_coref.text.chats import chat_in
 from fairseq_coref.text.language import code_or_auto
 from fairseq_coref.writing.views import html
 
@@ -188,6 +190,9 @@ class _Service:
         if options.chunk_words:
             chunks = writer.result(resolved).chunks(options.chunk_words, **wording)
             row["chunks"] = [chunk.to_dict() for chunk in chunks]
+        if options.standalone:
+            last_turn = chat_in("text", resolved.fields, options.text_field).last_turn
+            row["standalone"] = standalone(resolved.document, last_turn, writer.language)
         return json.dumps(row, ensure_ascii=False)
 
     def as_page(self, resolved: Resolved, _: Options) -> str:

@@ -17,6 +17,7 @@ from fairseq_coref.formats.rows import row_input
 from fairseq_coref.resolving.pipeline import Pipeline, Resolved, words_in
 from fairseq_coref.serving.server.schemas import Options, RowOptions, causes
 from fairseq_coref.settling.cast import cast_of
+from fairseq_coref.text.chats import chat_in
 from fairseq_coref.text.language import code_or_auto
 
 
@@ -141,5 +142,7 @@ def _read(task: Task) -> _Read:
         markup=options.markup,
         guess_speakers=options.guess_speakers,
     )
+    if options.standalone:
+        given = replace(given, content=chat_in(task.name, task.row, options.text_field).transcript)
     language = options.language and code_or_auto(options.language)
     return _Read(task, options, replace(given, language=language))

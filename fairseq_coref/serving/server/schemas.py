@@ -19,6 +19,7 @@ class Options(BaseModel):
     singletons: bool | None = Field(None, description="Keep entities of one mention")
     resolved_text: bool = Field(False, description="Add `resolved_text` and `replacements`")
     chunk_words: int | None = Field(None, ge=1, description="Add `chunks` of this many words")
+    standalone: bool = Field(False, description="Add the last of `messages`, with names put in")
     descriptions: bool = Field(False, description='Replace "the company" too')
     first_person: bool = Field(False, description='Replace "I" and "you" too')
     annotate: bool = Field(False, description="Keep the pronoun, and add the name in brackets")
@@ -106,6 +107,7 @@ class Answer(BaseModel):
     resolved_text: str | None = None
     replacements: list[Replacement] | None = None
     chunks: list[Chunk] | None = None
+    standalone: str | None = None
 
 
 class Failure(BaseModel):
