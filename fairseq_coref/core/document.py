@@ -81,6 +81,20 @@ class Quotation(NamedTuple):
     speaker: Mention | None = None  # any mention of the speaker's entity
 
 
+class Syntax(NamedTuple):
+    tag: str
+    step: int  # in overt words, to its parent; 0 for a root
+    relation: str
+
+
+class Naming(NamedTuple):
+    """What a mention may be replaced by, and the probability that the two are one."""
+
+    mention: Mention
+    source: Mention | None  # whose wording is taken; None for the name of the entity
+    confidence: float
+
+
 class EmptyNode(NamedTuple):
     position: int
     governor: int  # the position of an overt word of its sentence
@@ -147,6 +161,8 @@ class Document:
     labels: tuple[tuple[Mention, str], ...] = ()  # names from a cast or a turn, by first mention
     language: str | None = None  # known once it is taken in to be resolved
     heads_by_rule: bool = False  # of a key, whose scores by head must then say so
+    grammar: tuple[Syntax, ...] = ()  # of each overt word, once English text is parsed
+    namings: tuple[Naming, ...] | None = None  # the better of a mention's first; None until weighed
 
     @cached_property
     def words(self) -> tuple[Word, ...]:
@@ -196,8 +212,10 @@ class Document:
         alone = tuple(e[0] for e in self.entities if len(e) == 1 and e[0].span not in speakers)
         gone = set(alone)
         linked = self.with_entities(entity for entity in self.entities if entity[0] not in gone)
-        return replace(linked, keeps_singletons=False, left_out=alone)
+        return replace(linked, keeps_singletons=False, left_out=alone, namings=self.namings)
 
     def with_entities(self, entities: Iterable[Iterable[Mention]]) -> "Document":
         source = self.source and replace(self.source, holds_entities=False)
-        return replace(self, entities=in_order(entities), source=source, antecedents=())
+        return replace(
+            self, entities=in_order(entities), source=source, antecedents=(), namings=None
+        )

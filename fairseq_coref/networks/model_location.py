@@ -34,7 +34,7 @@ _FILES = [*_OWN_FILES, *(f"{PARTNERS}/*/{pattern}" for pattern in _OWN_FILES)]
 
 def locate_model(name: str | Path) -> Path:
     """A model folder of this name comes before a bundled model, and that before the hub."""
-    bundled = sorted(folder.name for folder in _BUNDLED.iterdir()) if _BUNDLED.is_dir() else []
+    bundled = sorted(config.parent.name for config in _BUNDLED.glob(f"*/{CONFIG}"))
     folder = Path(name).expanduser()
     if not (folder / CONFIG).is_file() and name in bundled:
         folder = _BUNDLED / name

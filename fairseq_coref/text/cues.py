@@ -5,10 +5,13 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+import regex
+
 from fairseq_coref.core.document import Document
 from fairseq_coref.text.quotations import DOUBLE_MARKS, quoted_runs
 
 SHAPES = 7
+DECORATION = regex.compile(r"_*|\*\*+|[\p{Extended_Pictographic}\p{Regional_Indicator}].*")
 _REMEMBERED_WORDS = 50_000
 _STRAIGHT = str.maketrans("“”„«»‘’", '"""""' + "''")
 _QUOTES = DOUBLE_MARKS - {*"『』"}  # which no stored model has seen as marks in a corpus

@@ -5,7 +5,7 @@ from huggingface_hub import ModelCard
 
 from tests.places import ROOT
 
-WEIGHTS = sorted((ROOT / "fairseq_coref/bundled").glob("*/model.safetensors"))
+WEIGHTS = sorted((ROOT / "fairseq_coref/bundled").glob("*/learning-curve.png"))
 
 
 @pytest.mark.parametrize("folder", [own.parent for own in WEIGHTS], ids=lambda folder: folder.name)

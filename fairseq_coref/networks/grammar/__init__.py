@@ -1,0 +1,1 @@
+"""A small tagger and dependency parser of English, which every model shares."""
