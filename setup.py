@@ -42,7 +42,6 @@ setup(
         "icu4py>=1.2",
         "jinja2>=3.1",
         "langcodes>=3.4",
-        "lemminflect>=0.2.3",
         "matplotlib>=3.8",
         "nicknames>=1.0",
         "numpy>=1.26",

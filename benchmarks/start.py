@@ -2,7 +2,7 @@
 
 python benchmarks/start.py [MODEL ...]
 
-Each figure is the median of rounds in which the commands take turns. A first round fills the caches.
+Each figure is the median of rounds in which the commands take turns. One round fills the caches.
 """
 
 import os

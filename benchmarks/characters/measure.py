@@ -19,6 +19,7 @@ from fairseq_coref.core.files import read_text
 from fairseq_coref.formats import read_corpus
 from fairseq_coref.networks.model_location import locate_model
 from fairseq_coref.resolving.architectures import load_predictor
+from fairseq_coref.resolving.grammar import with_grammar
 from fairseq_coref.resolving.predictors import ModelChoice
 from fairseq_coref.scoring.scores import score
 from fairseq_coref.settling.cast import cast_of
@@ -44,7 +45,8 @@ def predicted(options, name, scheme):
         predictor = load_predictor(ModelChoice(options.model, scheme))
         options.cache.mkdir(parents=True, exist_ok=True)
         kept.write_bytes(pickle.dumps((documents, predictor.predict(documents))))
-    return pickle.loads(kept.read_bytes())
+    documents, raw = pickle.loads(kept.read_bytes())
+    return documents, [with_grammar(own, "en") for own in raw]
 
 
 def b_cubed(pairs):

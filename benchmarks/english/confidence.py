@@ -3,8 +3,7 @@
 python benchmarks/english/confidence.py KEY PREDICTED.jsonl
 
 A link is right if its mention and an earlier one of its entity, the nearest that the key has, are
-in one entity of the key. A link from a span that the key lacks is wrong. The last lines show
-by what to multiply the model's `confidence_power`.
+in one entity of the key. A link from a span that the key lacks is wrong.
 """
 
 import json
@@ -12,7 +11,6 @@ import sys
 import tempfile
 from collections import defaultdict
 from pathlib import Path
-from statistics import mean
 
 from fairseq_coref.cli import main
 
@@ -24,7 +22,7 @@ with tempfile.TemporaryDirectory() as folder:
         for path in (f"{folder}/key.jsonl", sys.argv[2])
     )
 
-verdicts, links = defaultdict(list), []
+verdicts = defaultdict(list)
 for name, row in predicted.items():
     entity_of = {
         tuple(span): n for n, cluster in enumerate(key[name]["clusters"]) for span in cluster
@@ -37,12 +35,7 @@ for name, row in predicted.items():
                 "above 0.9" if confidence > 0.9 else "below 0.6" if confidence < 0.6 else "between"
             )
             verdicts[band].append(earlier[-1:] == [gold[index]])
-            links.append((confidence, verdicts[band][-1]))
 
 for band in "above 0.9", "between", "below 0.6":
     right, count = sum(verdicts[band]), len(verdicts[band])
     print(f"{band}: {right / max(1, count):.1%} of {count} links")
-for power in 0.5, 0.8, 1, 1.2, 1.5, 2, 2.5, 3, 4:
-    error = mean((p**power - right) ** 2 for p, right in links)
-    sure = [right for p, right in links if p**power > 0.9] or [0]
-    print(f"power {power}: error {error:.4f}; above 0.9: {mean(sure):.1%} of {len(sure)} links")

@@ -18,8 +18,9 @@ from fairseq_coref import Resolver
 from fairseq_coref.core.document import Document, Mention
 from fairseq_coref.core.heads import head_of
 from fairseq_coref.formats import read_corpus
+from fairseq_coref.settling.naming import Namer
 from fairseq_coref.text.english import closed
-from fairseq_coref.writing.resolved.rewriting import RewriteOptions, Rewriter
+from fairseq_coref.writing.resolved.rewriting import MIN_CONFIDENCE, RewriteOptions, Rewriter
 
 PRONOUNS = closed.SUBJECTS_AND_OBJECTS | closed.POSSESSIVES
 
@@ -49,14 +50,14 @@ def verdicts(key: Document, document: Document, wording: RewriteOptions):
         apart = [(len({*mention.positions} ^ {*span.positions}), n) for mention, n in found]
         return min(apart)[1] if apart else None
 
-    for target, _ in Rewriter(document, "en", wording).changes():
+    for target, _ in Rewriter(Namer(document), wording).changes():
         entity = entity_of(target.mention)
         if isinstance(target.name, str):  # a speaker's label, which is no mention in the key
             own = key.entities[entity] if entity is not None else ()
             names = {key.words[i].text.lower() for mention in own for i in mention.positions}
             yield target, target.name.split()[-1].lower() in names
         else:
-            yield target, entity is not None and entity == entity_of(target.name)
+            yield target, entity is not None and entity == entity_of(target.name.short)
 
 
 def report(keys: list[Document], documents: list[Document]) -> None:
@@ -68,7 +69,7 @@ def report(keys: list[Document], documents: list[Document]) -> None:
             if not set(words) <= closed.PRONOUNS:
                 named += sum(word in PRONOUNS for word in words)
     print(f"{every} third-person pronouns, {named} of them in an entity with a name or description")
-    for confidence in 0.0, 0.5, 0.7, 0.9:
+    for confidence in 0.0, 0.5, MIN_CONFIDENCE, 0.9:
         pairs = zip(keys, documents, strict=True)
         counts = Counter(
             right for own in pairs for _, right in verdicts(*own, RewriteOptions(confidence))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
-from fairseq_coref.core.document import ROOT, Document, EmptyNode, Mention, Quotation, Word
+from fairseq_coref.core.document import ROOT, Document, EmptyNode, Mention, Naming, Quotation, Word
 
 FORM = "_"
 
@@ -98,4 +98,10 @@ def without_empty_nodes(document: Document) -> Document:
         left_out=overt(document.left_out),
         labels=tuple((own, label) for m, label in document.labels if (own := standing_for(m))),
         empty_nodes=(),
+        namings=document.namings
+        and tuple(
+            Naming(shortened(own), source and shortened(source), confidence)
+            for own, source, confidence in document.namings
+            if not any(is_zero(mention, document) for mention in (own, source) if mention)
+        ),
     )

@@ -1,6 +1,8 @@
 """What every model folder has, whatever its architecture: a versioned config, and weights."""
 
 import hashlib
+import math
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,6 +13,7 @@ from fairseq_coref.core.files import read_json, write_json
 CONFIG = "config.json"
 WEIGHTS = "model.safetensors"
 ENCODER = "encoder"
+CALIBRATION = "calibration"
 
 
 class ModelConfig(NamedTuple):
@@ -39,6 +42,22 @@ def read_config(folder: Path) -> ModelConfig:
     versions.check_stamp(stored, versions.MODEL, folder / CONFIG)
     with reported_as_damaged(folder):
         return ModelConfig(stored["arch"], stored["settings"])
+
+
+def read_calibration(folder: Path) -> dict[str, float]:
+    """The weights that turn its probabilities into confidences. Empty where none were fitted."""
+    stored = read_json(folder / CONFIG)
+    with reported_as_damaged(folder):
+        # Up to version 4, links were raised to a power, which divides the odds of a likely one.
+        if (power := float(stored["settings"].get("confidence_power", 1))) != 1:
+            return dict.fromkeys(("any link", "any name"), -math.log(power))
+        return {name: float(own) for name, own in dict(stored.get(CALIBRATION, {})).items()}
+
+
+def write_calibration(folder: Path, weights: Mapping[str, float]) -> None:
+    stored = read_json(folder / CONFIG) | versions.stamp(versions.MODEL)
+    stored["settings"].pop("confidence_power", None)
+    write_json(folder / CONFIG, stored | {CALIBRATION: dict(weights)})
 
 
 def read_settings(folder: Path, arch: str) -> dict[str, Any]:

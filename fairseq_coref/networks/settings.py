@@ -26,11 +26,10 @@ class PointerSettings:
     language_schemes: tuple[tuple[str, str], ...] = ()  # where the default is not the first scheme
     # Added in prediction to the logits of a scheme's mentions and links; fitted on a dev set.
     scheme_biases: tuple[tuple[str, float, float], ...] = ()
-    confidence_power: float = 1.0  # a link's probability is raised to this; fitted on a dev set
 
     @classmethod
     def from_stored(cls, stored: dict[str, Any]) -> "PointerSettings":
-        own = cls(**stored)
+        own = cls(**{name: own for name, own in stored.items() if name != "confidence_power"})
         if len(own.type_biases) not in (0, len(own.entity_types)):
             raise ValueError("type_biases needs one number for each of entity_types")
         return replace(

@@ -12,7 +12,7 @@ def standalone(document: core.Document, last_turn: str, language: str) -> str:
     text, is_english = result.text, result.language == "en"
     start = len(text) - len(last_turn)
     options = RewriteOptions(0, descriptions=is_english, annotate=not is_english)
-    changes = Rewriter(document, result.language, options).changes()
+    changes = Rewriter(result._namer, options).changes()
     edits = {document.characters(target.mention): own for target, own in changes}
     chosen: dict[int, Replacement] = {}
     for entity in result.entities:

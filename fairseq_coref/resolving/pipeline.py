@@ -10,9 +10,11 @@ from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.formats.inputs import Input
 from fairseq_coref.resolving.architectures import load_predictor
+from fairseq_coref.resolving.grammar import with_grammar
 from fairseq_coref.resolving.language_watch import LanguageWatch
 from fairseq_coref.resolving.predictors import ModelChoice, Predictor
 from fairseq_coref.settling.cast import Cast
+from fairseq_coref.settling.confidence import calibrated
 from fairseq_coref.settling.settling import settle
 from fairseq_coref.text.given import Written
 from fairseq_coref.text.intake import check_size, in_language, take_in
@@ -128,23 +130,20 @@ class Pipeline:
         ]
 
     def _finish(self, document: Document) -> Document:
-        if self.settles:
-            language = document.language or self.model.language
-            document = settle(document, self.characters, language, self.model.given_mentions)
-        document = _calibrated(without_verbatim(document), self.predictor.confidence_power)
+        document = self.settled(document)
+        if any(mention.confidence for entity in document.entities for mention in entity):
+            document = calibrated(document, self.model.calibration)
         return document if self._keeps_singletons(document) else document.without_singletons()
+
+    def settled(self, document: Document) -> Document:
+        """What is made of a model's prediction before it is calibrated."""
+        document = with_grammar(document, self.model.language)
+        if self.settles:
+            document = settle(document, self.characters, self.model.given_mentions)
+        return without_verbatim(document)
 
     def _keeps_singletons(self, document: Document) -> bool:
         if self.singletons is not None:
             return self.singletons
         by_scheme = self.model.given_mentions or self.predictor.marks_singletons(document)
         return by_scheme and (document.text is None or document.source is not None)
-
-
-def _calibrated(document: Document, power: float) -> Document:
-    if power == 1:
-        return document
-    return document.with_entities(
-        [first, *(m._replace(confidence=m.confidence and m.confidence**power) for m in links)]
-        for first, *links in document.entities
-    )

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, Protocol
@@ -10,8 +11,10 @@ from typing import TYPE_CHECKING, Protocol
 from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.extras import require
+from fairseq_coref.networks.model_folder import read_calibration
 from fairseq_coref.networks.model_location import partners_of, reported_as_partner
 from fairseq_coref.resolving.rules import predict_by_rules
+from fairseq_coref.settling.confidence import UNCALIBRATED, Calibration
 
 if TYPE_CHECKING:
     import torch
@@ -45,16 +48,18 @@ class ModelChoice:
         named = {own.resolve() for own in self.named}
         return *self.named, *(own for path, own in partners.items() if path not in named)
 
+    @cached_property
+    def calibration(self) -> Calibration:
+        """The mean of those named. Each was calibrated together with its partners."""
+        each = [{**UNCALIBRATED, **read_calibration(folder)} for folder in self.named]
+        return {name: fmean(own.get(name, 0) for own in each) for name in chain(*each)}
+
     @property
     def is_ensemble(self) -> bool:
         return len(self.members) > 1
 
 
 class Predictor(Protocol):
-    @property
-    def confidence_power(self) -> float:
-        """What turns its probability of a link into the chance that the link is right."""
-
     def marks_singletons(self, document: Document) -> bool:
         """Whether the scheme that it follows for this document has entities of one mention."""
 
@@ -89,11 +94,10 @@ def ensemble(model: ModelChoice) -> Predictor:
             members.append(pointer(replace(model, folder=folder)))
         except InputError as error:
             raise InputError(f"{folder}: {str(error).removeprefix(f'{folder}: ')}") from None
-    power = fmean(own.confidence_power for own in members)  # fitted together with their partners
     for folder in model.members[len(members) :]:
         with reported_as_partner(folder):
             members.append(pointer(replace(model, folder=folder, encoder=None)))
-    return Ensemble(members, power)
+    return Ensemble(members)
 
 
 def span_ranker(model: ModelChoice) -> Predictor:
@@ -131,7 +135,6 @@ class _Plain:
 
     resolve: Callable[[Sequence[Document]], list[Document]]
     has_singletons: bool = True
-    confidence_power: float = 1.0
 
     def marks_singletons(self, document: Document) -> bool:
         return self.has_singletons

@@ -7,8 +7,10 @@ from typing import Any
 
 from fairseq_coref.core import document as core
 from fairseq_coref.core.errors import InputError
+from fairseq_coref.resolving.grammar import with_grammar
 from fairseq_coref.resolving.zeros import Dropped
 from fairseq_coref.settling.naming import Namer
+from fairseq_coref.settling.persons import is_person
 from fairseq_coref.writing.chunks.cutting import cut
 from fairseq_coref.writing.chunks.passages import MAX_WORDS, Chunk, chunks_of
 from fairseq_coref.writing.resolved.editing import Replacement, apply
@@ -94,16 +96,22 @@ class Document:
     @cached_property
     def named_once(self) -> list[Entity]:
         """The singletons that `entities` leaves out, if they have a proper name."""
-        alone = ((mention,) for mention in self._document.left_out)
-        return [self._entity(own) for own in alone if self._namer.aliases(own)]
-
-    @cached_property
-    def _namer(self) -> Namer:
-        return Namer(self._document)
+        alone = self._document.left_out
+        return [self._entity((own,)) for own in alone if self._namer.text.of(own).name]
 
     def _entity(self, entity: core.Entity) -> Entity:
         name, aliases = self._namer.name(entity), self._namer.aliases(entity)
         return Entity(name, tuple(map(self._mention, entity)), core.kind_of(entity), aliases)
+
+    @cached_property
+    def _namer(self) -> Namer:
+        return Namer(with_grammar(self._document, self._language))
+
+    @cached_property
+    def people(self) -> list[Entity]:
+        """Those of `entities` that are persons."""
+        pairs = zip(self.entities, self._document.entities, strict=True)
+        return [entity for entity, mentions in pairs if is_person(self._namer.text, mentions)]
 
     @cached_property
     def quotations(self) -> list[Quotation]:
@@ -162,7 +170,7 @@ class Document:
                 "annotated (annotate=True), and descriptions stay."
             )
         wording = RewriteOptions(min_confidence, descriptions, first_person, annotate)
-        return Rewriter(self._document, self.language, wording).replacements()
+        return Rewriter(self._namer, wording).replacements()
 
     def resolved_text(
         self,
@@ -205,7 +213,7 @@ class Document:
             raise InputError("max_words must be a whole number above 0. For own cuts, use spans=.")
         document, annotate = self._document, annotate or self.language != "en"
         wording = RewriteOptions(min_confidence, first_person=first_person, annotate=annotate)
-        rewriter = Rewriter(document, self.language, wording)
+        rewriter = Rewriter(self._namer, wording)
         spans = cut(document, max_words) if spans is None else spans
         return list(chunks_of(document, spans, self.entities, self.named_once, rewriter))
 

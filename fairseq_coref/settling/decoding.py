@@ -5,18 +5,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fairseq_coref.settling.evidence import OUT_OF_SIGHT
 from fairseq_coref.settling.identity import MOST_NAMES, Anchors, Identity
 from fairseq_coref.settling.names import Name
 from fairseq_coref.settling.reading import Reading
-from fairseq_coref.text.english import people
 
 BY_RULE = 0.9  # the confidence of a link that a name or a voice makes, where the model has less
-_UNLIKELY = 0.05  # what is left of a probability that gender, number or person speaks against
+_UNLIKELY = 0.05  # what is left of a probability that links two who are seen apart
 _DOUBT_KEPT = 0.1  # a model that was sure of a barred entity says little about the others
-_WELL_KNOWN = 25  # mentions, after which a new name is more likely another's
 _SCENE = 300  # words over which a character fades from mind
-_NOT_ONE_PERSON = people.IT | people.THEY | people.WE
 
 
 @dataclass
@@ -57,7 +53,7 @@ class _Decoder:
 
     def link(self, number: int) -> None:
         wording, antecedents = self.reading.wordings[number], self.reading.antecedents[number]
-        new = Identity(since=self.reading.mentions[number].start)
+        new = Identity()
         support = defaultdict(float, {new: max(0.0, 1 - sum(share for _, share in antecedents))})
         for earlier, share in antecedents:
             support[self.owners[earlier].root] += share
@@ -69,7 +65,7 @@ class _Decoder:
             confidence = 1.0 if number in self.certain else confidence
         else:
             if self.conflict:
-                support.update({own: p * self._fit(number, own) for own, p in support.items()})
+                support.update({own: 0 for own in support if self._is_barred(number, own)})
             owner, allowed = max(support, key=support.__getitem__), sum(support.values())
             confidence = support[owner] / (allowed + _DOUBT_KEPT * (1 - allowed))
             if wording.name and wording.name not in owner.names[:MOST_NAMES]:
@@ -122,44 +118,22 @@ class _Decoder:
         """Whether the model's link shows who "a man" or "he" was, now that the name has come."""
         if earlier in self._anchored or self.reading.wordings[number].pronoun:
             return False
-        if self.conflict and self._is_long_nameless(earlier, number):
-            return False
         is_barred = any(self._conflicts(name, owner) for name in earlier.names[:MOST_NAMES])
         return not self.conflict or (owner.gender * earlier.gender >= 0 and not is_barred)
-
-    def _is_long_nameless(self, identity: Identity, number: int) -> bool:
-        """One link cannot tell who "her mother" has been for chapters."""
-        return self.reading.mentions[number].start - identity.since > OUT_OF_SIGHT
 
     def _conflicts(self, name: Name, identity: Identity) -> bool:
         conflict, names = self.conflict, identity.names[:MOST_NAMES]
         return conflict is not None and any(conflict(name, own) for own in names)
 
-    def _fit(self, number: int, identity: Identity) -> float:
-        """What is left of a probability: 0 where the identity is barred, 1 where it fits."""
+    def _is_barred(self, number: int, identity: Identity) -> bool:
+        """Mr. Orr is no "she", a narrator no "he", and Peter Dunn is not Peter Marsh."""
         wording = self.reading.wordings[number]
-        if wording.gender and wording.gender * identity.titled_gender < 0:
-            return 0
-        fit = self._fit_pronoun if wording.pronoun else self._fit_phrase
-        is_other_gender = wording.gender * identity.gender <= -0.5
-        return min(fit(number, identity), _UNLIKELY if is_other_gender else 1)
-
-    def _fit_pronoun(self, number: int, identity: Identity) -> float:
-        wording = self.reading.wordings[number]
-        if identity.is_narrator and wording.gender and self.reading.quotation_of(number) is None:
-            return 0
-        is_person = bool(identity.names) and abs(identity.gender) >= 1
-        return _UNLIKELY if is_person and wording.pronoun in _NOT_ONE_PERSON else 1
-
-    def _fit_phrase(self, number: int, identity: Identity) -> float:
-        name, position = self.reading.wordings[number].name, self.reading.mentions[number].start
-        if name and self._conflicts(name, identity):
-            return 0
-        if name and not identity.names and self._is_long_nameless(identity, number):
-            return 0
-        is_forgotten = position - self._last_named.get(identity, position) > OUT_OF_SIGHT
-        is_new_name = name and identity.mentions >= _WELL_KNOWN and name not in identity.names
-        return _UNLIKELY if is_forgotten or is_new_name else 1
+        is_told = bool(wording.pronoun) and self.reading.quotation_of(number) is None
+        return bool(
+            wording.gender * identity.titled_gender < 0
+            or (wording.gender and is_told and identity.is_narrator)
+            or (wording.name and self._conflicts(wording.name, identity))
+        )
 
 
 def _weight(identity: Identity, support: float, distance: float) -> float:

@@ -1,16 +1,19 @@
 """What a whole text shows of each of its names: whose it is, and which others it goes with."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from fairseq_coref.settling import names
 from fairseq_coref.settling.names import Name
+from fairseq_coref.settling.persons import personhood
 from fairseq_coref.settling.reading import Reading
 from fairseq_coref.text.english import people, titles
 
 OUT_OF_SIGHT = 2500  # words: more than the texts that a model learns from
 _SIDE_BY_SIDE = 12  # words
 _PERSONAL_SHARE = 0.15  # the least sign of a person, such as a "she", for each mention of a name
+_SAME_START = 3  # letters, as of Sid and Siddy
+_SURE = 0.9
 _ENOUGH_TO_TELL = 25  # mentions
 
 
@@ -26,7 +29,6 @@ class Evidence:
         self._reach: dict[Name, list[int]] = defaultdict(list)
         for number in sorted(name_of):
             self._reach[name_of[number]].append(reading.mentions[number].start)
-        self._spoken = Counter(name_of[n] for n in name_of if reading.quotation_of(n) is not None)
         self._count_pronouns(reading, name_of)
         self._find_neighbours(reading, name_of)
         for pair in [*self.neighbours, *apart]:
@@ -34,8 +36,9 @@ class Evidence:
                 one, other = (name_of[number] for number in pair)
                 self.beside[one][other] += 1
                 self.beside[other][one] += 1
+        self._kin = set(_owners_and_owned(reading, name_of))
         people = [name for name in self.counts if self.is_person(name)]
-        self._bearers = Counter(word for name in people for word in set(name.words))
+        self._full = {(name.words[0], name.words[-1]) for name in self.counts if name.is_full}
         self._given = {
             n.words[0] for n in people if n.is_full or n.title in titles.BEFORE_GIVEN_NAMES
         }
@@ -44,16 +47,7 @@ class Evidence:
     def _count_pronouns(self, reading: Reading, name_of: Mapping[int, Name]) -> None:
         for number, wording in enumerate(reading.wordings):
             if name := name_of.get(number):
-                mention = reading.mentions[number]
-                verbs = {reading.text.at(mention.start - 1), reading.text.at(mention.end + 1)}
-                if mention.kind:
-                    self._people[name] += 2 if mention.kind == "person" else -2
-                elif wording.has_article:
-                    self._people[name] -= 1
-                elif name.is_full and not name.title and name.words[-1] in people.PLACES:
-                    self._people[name] -= 0.4  # one "she" makes Sarah Hall a person
-                elif name.title or "said" in verbs or reading.text.is_called(mention):
-                    self._people[name] += 1
+                self._people[name] += 2 * personhood(reading.text, reading.mentions[number])
             is_thing = wording.pronoun in people.IT
             if is_thing or (wording.pronoun and wording.gender):
                 for earlier, share in reading.antecedents[number]:
@@ -90,18 +84,6 @@ class Evidence:
     def is_frequent(self, name: Name) -> bool:
         return self.counts[name] >= _ENOUGH_TO_TELL
 
-    def is_slip(self, name: Name) -> bool:
-        """As "Naughty Cecil" is: said once, and a frequent name with a word that is no one's."""
-        if name.title or len(name.words) != 2 or self.counts[name] > 1:
-            return False
-        return any(
-            self.is_frequent(Name("", (known,))) and self._bearers[other] <= self.is_person(name)
-            for known, other in (name.words, name.words[::-1])
-        )
-
-    def is_only_spoken(self, name: Name) -> bool:
-        return self._spoken[name] >= 0.8 * self.counts[name]
-
     def gender(self, name: Name) -> int:
         """By its title, else by the pronouns that point to it or to its given name."""
         if name.gender:
@@ -119,7 +101,7 @@ class Evidence:
         return names.takes_surname(name) or (word in self._surnames and word not in self._given)
 
     def conflict(self, one: Name, other: Name) -> bool:
-        if names.conflict(one, other):
+        if names.conflict(one, other) or frozenset((one, other)) in self._kin:
             return True
         if one.words != other.words and self.gender(one) * self.gender(other) < 0:
             return True
@@ -130,10 +112,33 @@ class Evidence:
             return set(one.words).isdisjoint(other.words)
         if not any(people) or not set(one.words).isdisjoint(other.words) or names.agree(one, other):
             return all(people) and one.is_full and other.is_full and not _overlap(one, other)
+        if (
+            all(people)
+            and bool(one.title) == bool(other.title)
+            and not (one.is_full or other.is_full)
+        ):
+            # Keiko is not Bruno, but Ivo may be Brandt.
+            is_pet_name = one.words[0][:_SAME_START] == other.words[0][:_SAME_START]
+            both = [one.words + other.words, other.words + one.words]
+            return not is_pet_name and self._full.isdisjoint(both)
         return any(
             all(name.is_full or is_part(name) for name in (one, other))
             for is_part in (self.is_given, self.is_surname)
         )
+
+
+def _owners_and_owned(reading: Reading, name_of: Mapping[int, Name]) -> Iterator[frozenset[Name]]:
+    """Nobody is "his brother John Orr" to himself, however alike the two names are."""
+    latest: dict[int, Name] = {}  # by mention: the name that the model's entity last had
+    for entity in reading.entities:
+        name = None
+        for number in entity:
+            if name := name_of.get(number, name):
+                latest[number] = name
+    for owned, owner in reading.possessors():
+        is_sure = (reading.mentions[owner].confidence or 0) > _SURE
+        if is_sure and owned in name_of and latest.get(owner, name_of[owned]) != name_of[owned]:
+            yield frozenset((latest[owner], name_of[owned]))
 
 
 def _overlap(one: Name, other: Name) -> bool:

@@ -6,16 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 
 from fairseq_coref.settling import names
-from fairseq_coref.settling.contrasts import contrasted_names
 from fairseq_coref.settling.evidence import Evidence
 from fairseq_coref.settling.identity import MOST_NAMES, Anchors, Identity
 from fairseq_coref.settling.links import weigh_links
 from fairseq_coref.settling.names import Name
-from fairseq_coref.settling.possessions import (
-    read_possessions,
-    spouses,
-    unlike_possessions,
-)
 from fairseq_coref.settling.reading import Reading
 from fairseq_coref.settling.speech.utterances import (
     Utterance,
@@ -26,7 +20,7 @@ from fairseq_coref.text.english import titles
 
 _MOST_NAMESAKES = 30  # compared with a name, so that time stays linear
 _BESIDE_BY_CHANCE = 0.03  # of the rarer name's mentions
-_LEAST_LINK, _LINK_FOR_EACH_CHANCE, _CHANCES_OF_A_CALL = 0.3, 0.1, 20
+_LEAST_LINK, _LINK_FOR_EACH_CHANCE = 0.3, 0.1
 
 
 def gather(
@@ -47,13 +41,7 @@ def gather(
     }
     stated = list(stated_names(reading))
     name_of |= {number: name for number, name in stated if number not in name_of}
-    possessions = list(read_possessions(reading))
-    name_of |= dict(spouses(possessions, set(name_of.values())))
-    apart = [
-        *kept_apart(utterances),
-        *contrasted_names(reading, name_of),
-        *unlike_possessions(possessions),
-    ]
+    apart = list(kept_apart(utterances))
     evidence = Evidence(reading, name_of, apart)
     gathering = _Gathering(evidence, known)
     for number, name in stated:
@@ -71,7 +59,7 @@ def gather(
     choices |= {number: (identity,) for number, identity in certain.items()}
     for own in choices.values():
         own[0].root.mentions += len(own) == 1
-    gathering.follow(weigh_links(reading, choices, utterances))
+    gathering.follow(weigh_links(reading, choices))
     unsure = [
         pair for pair in evidence.neighbours if any(len(choices.get(n, ())) > 1 for n in pair)
     ]
@@ -111,13 +99,7 @@ class _Gathering:
         def order(name: Name) -> tuple[int, ...]:
             is_shared = not name.is_full and evidence.is_surname(name)
             is_plain = not name.title and not name.generation
-            return (
-                evidence.is_slip(name),
-                -len(name.words),
-                is_shared,
-                is_plain,
-                -evidence.counts[name],
-            )
+            return -len(name.words), is_shared, is_plain, -evidence.counts[name]
 
         for name in sorted(evidence.counts, key=order):
             if name not in self.homes:
@@ -137,8 +119,6 @@ class _Gathering:
             found = [own for own in found if name.title in (n.title for n in own.names)] or found
         if len(found) > 1 and not name.title and self.evidence.is_frequent(name):
             found = self._usual_bearers(name, found)
-        if name.title == "miss" and len(found) > 1:  # any daughter, though another stands beside
-            return tuple(found)
         return tuple(own for own in found if not self._are_seen_together(alone, own))
 
     def _usual_bearers(self, name: Name, found: list[Identity]) -> list[Identity]:
@@ -164,7 +144,9 @@ class _Gathering:
         is_nickname = set(name.words).isdisjoint(other.words)
         if is_nickname and (evidence.is_surname(name) or not evidence.is_person(name)):
             return False
-        return any(map(evidence.is_person, pair))
+        return evidence.is_person(other) or (
+            evidence.is_person(name) and name.words[-1] == other.words[-1]
+        )
 
     def _answers(self, identity: Identity, name: Name) -> bool:
         """By its usual name: nicknames do not chain, and Lady Ann is no Ann."""
@@ -201,8 +183,4 @@ class _Gathering:
         chances = math.sqrt(one.mentions * other.mentions)
         if any(names.agree(a, b) for a, b in product(one.names, other.names)):
             chances = min(one.mentions, other.mentions)
-        # What people call someone to their face has few chances of a link, least to a narrator.
-        for own, partner in pair, pair[::-1]:
-            if own.names and all(map(self.evidence.is_only_spoken, own.names)):
-                chances = min(chances, _CHANCES_OF_A_CALL + bool(partner.names) * own.mentions / 2)
         return _LEAST_LINK + _LINK_FOR_EACH_CHANCE * chances

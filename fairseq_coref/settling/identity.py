@@ -17,7 +17,6 @@ class Identity:
     is_voice: bool = False  # a known speaker, or a narrator
     gender: float = 0  # the votes of its pronouns and nouns, above 0 for male
     mentions: int = 0  # that are sure to be its own
-    since: int = 0  # the position of its first mention, if it began with no name
     _absorbed_by: "Identity | None" = None
 
     @property

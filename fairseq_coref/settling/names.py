@@ -11,6 +11,7 @@ from fairseq_coref.text.english import closed, titles
 
 MALE, FEMALE = 1, -1  # so that votes add up, and 0 is unknown
 _MAX_WORDS = 8
+NUMERAL = regex.compile(r"(?=.)X{0,2}(IX|IV|V?I{0,3})")
 
 
 class Name(NamedTuple):
@@ -18,7 +19,7 @@ class Name(NamedTuple):
 
     title: str
     words: tuple[str, ...]
-    generation: str = ""  # "jr"
+    generation: str = ""  # "jr", or a monarch's "ii"
 
     @property
     def gender(self) -> int:
@@ -33,35 +34,33 @@ def bare(word: str) -> str:
     return word.casefold().strip("._@")
 
 
-def parse(words: Sequence[str]) -> Name | None:
-    """None for a title alone, and for words that are not all a name's."""
+def parse(words: Sequence[str], is_person: bool = True) -> Name | None:
+    """None for a title alone, and for an office such as "King of Spain"."""
     own = [word.strip("_@") for word in words if any(map(str.isalnum, word))]
     if not 0 < len(own) <= _MAX_WORDS or own[0][0].isdigit():
         return None
-    if own[1:2] == ["of"] and bare(own[0]) in titles.TITLES:
-        return None  # "King of Spain" is an office
+    is_titled = bare(own[0]) in (titles.TITLES if is_person else titles.ONLY_TITLES)
+    if is_titled and own[1:2] in ([], ["of"]):
+        return None
     title = generation = ""
-    while own and bare(own[0]) in titles.TITLES:
+    while is_titled and len(own) > 1 and bare(own[0]) in titles.TITLES:
         first = bare(own.pop(0))
         title = title if Name(title, ()).gender else titles.SAME_TITLES.get(first, first)
-    if len(own) > 1 and bare(own[-1]) in titles.GENERATIONS:
-        generation = titles.GENERATIONS[bare(own.pop())]
+    if len(own) > 1 and (bare(own[-1]) in titles.GENERATIONS or NUMERAL.fullmatch(own[-1])):
+        last = bare(own.pop())
+        generation = titles.GENERATIONS.get(last, last)
     elif len(own) > 1 and bare(own[-1]) in closed.NAME_SUFFIXES:
         own.pop()
     if title and "of" in own[1:]:
         own = own[: own.index("of", 1)]
-    kept = [
-        word for word in own if word in ("and", "for", "of") or word not in closed.NAME_PARTICLES
-    ]
-    if not kept or not all(word[0].isupper() or word[0].isdigit() for word in kept):
-        return None
-    return Name(title, tuple(map(bare, kept)), generation)
+    kept = [word for word in own if word not in closed.NAME_PARTICLES and word != "the"]
+    return Name(title, tuple(map(bare, kept)), generation) if kept else None
 
 
 def parse_label(label: str) -> Name | None:
     """A name that is known to be one, in any case: "ana_ruiz", "AnaRuiz"."""
     words = regex.split(r"[\s_,]+|(?<=\p{Ll}{3})(?=\p{Lu})", label)
-    return parse([w if w in closed.NAME_PARTICLES else w[:1].upper() + w[1:] for w in words])
+    return parse(words)
 
 
 def agree(one: Name, other: Name) -> bool:

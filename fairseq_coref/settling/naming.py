@@ -1,93 +1,147 @@
-"""Choose the mention that names an entity best."""
+"""Choose the words that name an entity best."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from fairseq_coref.core.document import Document, Entity, Mention
+from fairseq_coref.settling.names import Name
+from fairseq_coref.settling.persons import is_person
 from fairseq_coref.settling.spelling import spelled
-from fairseq_coref.settling.trimming import trimmed
-from fairseq_coref.text.cues import normalize
+from fairseq_coref.settling.wordings import Wording, Wordings
 from fairseq_coref.text.english import closed
-from fairseq_coref.text.english.titles import ENDEARMENTS, TITLES
+from fairseq_coref.text.tree import SUBJECTS
 
 _MANY = 50
-_BESIDE_A_NAME = TITLES | ENDEARMENTS
+_INTRODUCTION = 10  # mentions, within which the text says who someone is
 
 
 class Namer:
     def __init__(self, document: Document) -> None:
-        self.document = document
-        self.words = [normalize(word.text) for word in document.words]
-        self._seen_in_lower_case = {word for word in self.words if word.islower()}
+        self.document, self.text = document, Wordings(document)
         self._labels = {mention.span: label for mention, label in document.labels}
-        self._starts = set(document.sentence_starts)
-        self._seen_as_name = {w for i, w in enumerate(self.words) if self.is_capital_inside(i)}
-
-    def is_capital_inside(self, position: int) -> bool:
-        """Whether a word has a capital that no start of a sentence or quotation explains."""
-        before = self.words[position - 1]
-        is_inside = position not in self._starts and (before == "," or before[-1:].isalnum())
-        return is_inside and self.words[position][:1].isupper()
-
-    def is_pronoun(self, mention: Mention) -> bool:
-        word = self.words[mention.start]
-        return mention.start == mention.end and word.lower() in closed.PRONOUNS and word != "US"
-
-    def is_common(self, word: str) -> bool:
-        """Whether a capital on this word would come only from starting a sentence."""
-        lower = word.lower()
-        is_name = word in self._seen_as_name
-        return lower in closed.DETERMINERS or (lower in self._seen_in_lower_case and not is_name)
-
-    def is_name(self, mention: Mention) -> bool:
-        words = [w for w in self._words_of(mention) if w.lower() not in closed.NAME_PARTICLES]
-        words = [word for word in words if word[:1].isalpha()]
-        capitalised = all(word[0].isupper() for word in words)
-        return bool(words) and capitalised and not all(map(self.is_common, words))
 
     def name(self, entity: Entity) -> str:
-        given = self.given_name(entity)
-        return given or spelled(self.document, self.best_name(entity) or entity[0])
+        if given := self.given_name(entity):
+            return given
+        best = self.best_name(entity)
+        return spelled(self.document, (best or self.text.of(entity[0])).short)
 
     def given_name(self, entity: Entity) -> str | None:
         """Its name in the cast, or as a speaker whom the text names no better."""
         return next(filter(None, (self._labels.get(mention.span) for mention in entity)), None)
 
-    def best_name(self, entity: Entity) -> Mention | None:
-        """Its commonest name in its fullest form, else its first description, else None."""
-        candidates = [trimmed(self.document, m) for m in entity if not self.is_pronoun(m)]
-        if names := list(filter(self.is_name, candidates)):
-            return self._fullest(names)
-        pronouns = {mention.start for mention in entity if self.is_pronoun(mention)}
+    def best_name(self, entity: Entity) -> Wording | None:
+        """Its proper name, wherever the text gives one, else its first description, else None."""
+        if names := [name for _, name in self.proper_names(entity)]:
+            defined = {own.name for own in names if self._is_defined_term(own)}
+            own_names = [own for own in names if own.name not in defined]
+            return self._spelled_plainly(_usual(own_names or names, is_person(self.text, entity)))
+        wordings = list(map(self.text.of, entity))
+        pronouns = {own.head for own in wordings if own.pronoun}
         # "a man with his dog" cannot stand for "his".
-        return next((c for c in candidates if pronouns.isdisjoint(c.positions)), None)
+        fitting = [w for w in wordings if not w.pronoun and pronouns.isdisjoint(w.short.positions)]
+        return min(fitting, key=lambda own: not self.text.is_noun(own.head), default=None)
 
-    def _fullest(self, names: list[Mention]) -> Mention:
-        forms: dict[frozenset[str], list[Mention]] = {}
-        for name in names:
-            words = frozenset(word.lower().rstrip(".") for word in self._words_of(name)) - {""}
-            forms.setdefault(words - closed.NAME_PARTICLES, []).append(name)
-        usual = max(forms, key=lambda words: len(forms[words]))
-        # "Ana Ruiz" is a fuller "Ana". Among many, a form seen once is more often a slip.
-        least = 1 + (len(forms[usual]) >= _MANY)
-        core = usual - _BESIDE_A_NAME or usual
-        fuller = [words for words in forms if core <= words and len(forms[words]) >= least]
-        longest = 2 if usual & TITLES else 3  # "Mrs. Laura Lyons" needs no "of Coombe Tracey"
+    def _spelled_plainly(self, forms: list[Wording]) -> Wording:
+        """Not shouted, and with its article if it mostly has one."""
+        has_article = 2 * sum(own.has_article for own in forms) >= len(forms)
+        words = self.text.words
+        return min(forms, key=lambda w: (words[w.core[1]].isupper(), w.has_article != has_article))
 
-        def rank(words: frozenset[str]) -> tuple[int, int, int]:
-            added = len(words & _BESIDE_A_NAME - usual)
-            return min(longest, len(words - _BESIDE_A_NAME)), -added, len(forms[words])
+    def proper_names(self, entity: Entity) -> list[tuple[Mention, Wording]]:
+        """Each with the mention that is it or, if none is, that it is said of."""
+        own = [(mention, wording) for mention in entity if (wording := self.text.of(mention)).name]
+        # "The CFO" is written like a name, and gives way to one.
+        if all(wording.has_article and mention.kind == "person" for mention, wording in own):
+            said = [(m, name) for m in entity[:_INTRODUCTION] for name in self._said_of(m)]
+            return said or own
+        return own
 
-        best = max(fuller, key=rank)
-        return min(forms[best], key=lambda name: "".join(self._words_of(name)).isupper())
+    def _said_of(self, mention: Mention) -> Iterator[Wording]:
+        """Predicates and appositions, which the `ontonotes` scheme leaves out of an entity."""
+        text, wording = self.text, self.text.of(mention)
+        if wording.pronoun in closed.VAGUE or text.tags[wording.head] in ("NNS", "NNPS", "PRP$"):
+            return
+        for head in filter(text.is_proper, equated(text, wording.head)):
+            phrase = sorted(own for own in _phrase(text, head) if own != wording.head)
+            own = text.of(Mention(phrase[0], phrase[-1], kind=mention.kind))
+            is_office = mention.kind == "person" and (
+                own.has_article or text.children(head, "nmod")
+            )
+            if own.name and own.head == head and not is_office:
+                yield own
+
+    def _is_defined_term(self, wording: Wording) -> bool:
+        start, end = wording.core
+        return (
+            self.text.at(start - 1) == self.text.at(end + 1) == '"' and self.text.at(end + 2) == ")"
+        )
 
     def aliases(self, entity: Entity) -> tuple[str, ...]:
         """Its proper names, commonest first. One in capitals counts with its usual spelling."""
-        cut = (trimmed(self.document, m) for m in entity if not self.is_pronoun(m))
-        counts = Counter(spelled(self.document, name) for name in cut if self.is_name(name))
+        counts = Counter(spelled(self.document, own.short) for _, own in self.proper_names(entity))
         usual = {name.upper(): name for name in counts if not name.isupper()}
         for shouted in counts.keys() & usual:
             counts[usual[shouted]] += counts.pop(shouted)
         return tuple(name for name, _ in counts.most_common())
 
-    def _words_of(self, mention: Mention) -> list[str]:
-        return [self.words[position] for position in mention.positions]
+
+def equated(text: Wordings, head: int) -> Iterator[int]:
+    """The heads of the phrases that its sentence says are the same thing."""
+    parent, relation = text.parents[head], text.relations[head]
+    yield from text.children(head, "appos")
+    if relation == "appos" or (relation in SUBJECTS and _is_plain_predicate(text, parent)):
+        yield parent
+    if _is_plain_predicate(text, head):
+        yield from text.children(head, *SUBJECTS)
+
+
+def _is_plain_predicate(text: Wordings, word: int) -> bool:
+    """Not "is in Leeds", "is not Ana", "may be Ana", "is Ana's" or "is he Ana?"."""
+    own = text.children(word)
+    is_hedged = any(
+        text.relations[i] in ("case", "mark")
+        or text.tags[i] == "MD"
+        or text.lower[i] in closed.DOUBTS
+        for i in own
+    )
+    return bool(text.children(word, "cop")) and not is_hedged
+
+
+def _phrase(text: Wordings, head: int) -> Iterator[int]:
+    yield head
+    for part in text.children(
+        head, "det", "compound", "amod", "flat", "nmod", "nmod:desc", "nummod"
+    ):
+        yield from text.below(part)
+
+
+def _usual(names: list[Wording], is_a_person: bool) -> list[Wording]:
+    """Those of the commonest name, in its fullest form.
+
+    A thing's full name is the one that introduces it.
+    """
+    forms: dict[Name, list[Wording]] = {}
+    for own in names:
+        assert own.name
+        forms.setdefault(own.name, []).append(own)
+    uses = Counter(word for own in names if own.name for word in set(own.name.words))
+    usual = max(forms, key=lambda name: (max(map(uses.__getitem__, name.words)), len(forms[name])))
+    least = 1 + (len(forms[usual]) >= _MANY)  # among many, a form seen once is more often a slip
+    fuller = [
+        name
+        for name, own in forms.items()
+        if set(usual.words) <= set(name.words)
+        and len(own) >= least
+        and (is_a_person or own[0].head <= forms[usual][0].head)
+    ]
+    longest = 2 if is_a_person else 3  # middle names add nothing
+    best = max(
+        fuller,
+        key=lambda name: (
+            min(longest, len(name.words)),
+            name.title == usual.title,
+            len(forms[name]),
+        ),
+    )
+    return forms[best]

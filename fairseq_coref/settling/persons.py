@@ -1,18 +1,24 @@
-"""Tell the entities that are people from the rest."""
+"""Tell people from the rest."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
 
-from fairseq_coref.text.english import people, titles
+from fairseq_coref.core.document import Mention
+from fairseq_coref.settling.wordings import Wordings
+from fairseq_coref.text.english import people
 
-if TYPE_CHECKING:
-    from fairseq_coref.resolving.results import Entity
+
+def personhood(text: Wordings, mention: Mention) -> float:
+    """Above 0 for a sign of a person, and below for a sign of anything else."""
+    wording = text.of(mention)
+    if wording.pronoun in people.PERSONAL or wording.pronoun in people.IT:
+        return 1 if wording.pronoun in people.PERSONAL else -1
+    if mention.kind:
+        return 1 if mention.kind.lower() in ("person", "per") else -1
+    # A model that learned no types leaves only the words.
+    if wording.gender or (wording.name and (wording.name.title or text.is_address(mention))):
+        return 1
+    return -1 if wording.pronoun in people.THEY | people.WE or wording.has_article else 0
 
 
-def is_person(entity: "Entity") -> bool:
-    """By its type or, from a model that learned none, by its English titles and pronouns."""
-    if entity.type:
-        return entity.type == "person"
-    texts = [mention.text.lower() for mention in entity.mentions]
-    titled = sum(text.split()[0].rstrip(".") in titles.TITLES for text in texts if " " in text)
-    personal = titled + sum(text in people.PERSONAL for text in texts)
-    return personal > sum(text in people.IT | people.THEY | people.WE for text in texts)
+def is_person(text: Wordings, mentions: Iterable[Mention]) -> bool:
+    return sum(personhood(text, mention) for mention in mentions) > 0

@@ -46,8 +46,8 @@ class Reading:
         """
         linked = {number for entity in self.entities if len(entity) > 1 for number in entity}
         nested: dict[Span, list[int]] = {}
-        for number, (mention, wording) in enumerate(zip(self.mentions, self.wordings, strict=True)):
-            nested.setdefault(wording.core or mention[:2], []).append(number)
+        for number, wording in enumerate(self.wordings):
+            nested.setdefault(wording.core, []).append(number)
         return {core: [n for n in own if n in linked] or own[:1] for core, own in nested.items()}
 
     def possessors(self) -> Iterator[tuple[int, int]]:

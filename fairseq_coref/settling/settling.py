@@ -10,7 +10,6 @@ from fairseq_coref.settling.certainties import Certainties, narrators
 from fairseq_coref.settling.decoding import Decoding, decode
 from fairseq_coref.settling.gathering import gather
 from fairseq_coref.settling.identity import Anchors, Identity
-from fairseq_coref.settling.leftovers import settle_addressed, settle_owners
 from fairseq_coref.settling.reading import Reading
 from fairseq_coref.settling.speech.attribution import attribute
 from fairseq_coref.settling.speech.tags import is_speech, tagged_speakers
@@ -22,18 +21,16 @@ from fairseq_coref.settling.wordings import Span, Wordings
 from fairseq_coref.text.quotations import find_quotations
 
 
-def settle(
-    document: Document, cast: Cast = (), language: str = "en", given_mentions: bool = False
-) -> Document:
+def settle(document: Document, cast: Cast = (), given_mentions: bool = False) -> Document:
     """With its quotations, and their speakers. Mentions are added, unless they were given."""
     document = replace(document, quotations=find_quotations(document))
     text = Wordings(document)
-    is_english = language == "en" and text.is_english
+    is_english = text.is_parsed
     by_grammar = is_english and bool(document.antecedents)
     known = Certainties(text, cast, is_english)
     speech = [own for own in document.quotations if is_english and is_speech(text, own)]
     if not (by_grammar or known.spans or speech):
-        return replace(document, antecedents=())
+        return document
     likely = _likely_spans(text, speech) if by_grammar else []
     likely += known.second_persons() if is_english else ()
     reading = Reading(text, () if given_mentions else _missing(text, known.spans, likely))
@@ -47,9 +44,6 @@ def settle(
     decoding = decode(reading, anchors)
     if is_english:
         settle_you(reading, decoding, known)
-    if by_grammar and document.paragraph_starts:  # a corpus has its own rules for these
-        settle_addressed(reading, decoding)
-        settle_owners(reading, decoding)
     return _written(reading, decoding, attribute(reading, decoding, utterances))
 
 
@@ -91,6 +85,7 @@ def _written(
     document = reading.document
     return replace(
         document.with_entities(entities.values()),
+        antecedents=tuple(reading.antecedents) if reading.has_doubts else (),
         quotations=tuple(
             own._replace(speaker=firsts.get(speakers[own])) if own in speakers else own
             for own in document.quotations
@@ -108,6 +103,6 @@ def _label(text: Wordings, owner: Identity, entity: list[Mention]) -> str | None
     if not owner.label or owner.is_cast:
         return owner.label
     cores = (own.core for own in map(text.of, entity) if own.name)
-    if any(core and not text.words[core[0]].isupper() for core in cores):
+    if any(not text.words[core[0]].isupper() for core in cores):
         return None
     return owner.label.title() if owner.label.isupper() and len(owner.label) > 2 else owner.label

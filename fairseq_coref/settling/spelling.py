@@ -14,10 +14,10 @@ def spelled(document: Document, mention: Mention) -> str:
 
 
 def gap_between(document: Document, before: int, position: int) -> str:
-    """A space or nothing. Where words between are left out, a space at either end counts."""
+    """A space or nothing. Where words between are left out, any space among them counts."""
     if position > before + 1 and document.words[position].text in (",", "'s", "\u2019s"):
         return ""
-    return " " if is_spaced(document, before) or is_spaced(document, position - 1) else ""
+    return " " if any(is_spaced(document, own) for own in range(before, position)) else ""
 
 
 def is_spaced(document: Document, position: int) -> bool:

@@ -9,9 +9,7 @@ from fairseq_coref.settling.cast_index import Spellings, spelled_words
 from fairseq_coref.settling.evidence import OUT_OF_SIGHT
 from fairseq_coref.settling.names import Name, bare
 from fairseq_coref.settling.wordings import Span, Wordings
-from fairseq_coref.text.english import closed, titles
-
-_INSIDE_A_PHRASE = closed.DETERMINERS | (closed.NAME_PARTICLES - {"of", "and", "for"})
+from fairseq_coref.text.english import titles
 
 
 def occurrences(text: Wordings, names: Iterable[str]) -> dict[Span, str]:
@@ -26,14 +24,21 @@ def occurrences(text: Wordings, names: Iterable[str]) -> dict[Span, str]:
                 longest = end, name
         if longest and not (word.islower() and longest[1][0].isupper()):
             end, name = longest
-            if not _continues(text, start, -1) and not _continues(text, end, 1):
+            is_verb = start == end and _opens_as_verb(text, start)
+            if not (is_verb or _continues(text, start, -1) or _continues(text, end, 1)):
                 found[start, end], free = name, end + 1
     return found
 
 
+def _opens_as_verb(text: Wordings, position: int) -> bool:
+    """As in "Will you come?", where the capital shows nothing."""
+    opens = position in text.starts or not text.at(position - 1)[-1:].isalnum()
+    return opens and text.tags[position] in ("MD", "VB")
+
+
 def _continues(text: Wordings, edge: int, step: int) -> bool:
     beside = edge + step
-    if max(edge, beside) in text.starts or not text.is_english:
+    if max(edge, beside) in text.starts or not text.is_parsed:
         return False
     is_title = step < 0 and bare(text.at(beside)) in titles.TITLES
     if is_title:
@@ -45,7 +50,7 @@ def _continues(text: Wordings, edge: int, step: int) -> bool:
 def capitalised_runs(text: Wordings) -> Iterator[Span]:
     def is_part(position: int) -> bool:
         word = text.words[position]
-        return word[:1].isupper() and (bare(word) in titles.TITLES or text.is_proper(position))
+        return word[:1].isupper() and text.is_proper(position)
 
     for first, stop in pairwise(text.document.sentence_starts):
         for is_name, run in groupby(range(first, stop), is_part):
@@ -58,12 +63,12 @@ def missed_names(text: Wordings, runs: Iterable[Span]) -> Iterator[Span]:
     """Under a scheme with no singletons, a model leaves out a name whose like it cannot see."""
     mentions = text.document.mentions
     cores = (text.of(mention).core for mention in mentions if text.of(mention).name)
-    covered = {i for core in cores if core for i in range(core[0], core[1] + 1)}
+    covered = {i for core in cores for i in range(core[0], core[1] + 1)}
     ends = {mention.end for mention in mentions}
     places: dict[Name, list[Span]] = defaultdict(list)
     for span in runs:
         name = text.of(Mention(*span)).name
-        if name and text.at(span[0] - 1) not in _INSIDE_A_PHRASE:
+        if name and not text.children(text.head_of(Mention(*span)), "det", "nmod:poss"):
             places[name].append(span)
     for name, spans in places.items():
         is_far = spans[-1][0] - spans[0][0] > OUT_OF_SIGHT

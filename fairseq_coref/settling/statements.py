@@ -1,10 +1,8 @@
-"""Where the text itself says that two names are one: a renaming, a defined term, or initials."""
+"""Where the text itself says that two names are one: a renaming, or a defined term."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
 
 from fairseq_coref.core.document import Mention
-from fairseq_coref.settling.initialisms import initialisms
 from fairseq_coref.settling.names import Name, parse
 from fairseq_coref.settling.reading import Reading
 from fairseq_coref.settling.wordings import Span, Wordings
@@ -25,25 +23,11 @@ def stated_names(reading: Reading) -> Iterator[tuple[int, Name]]:
         if reading.wordings[numbers[0]].name and (name := _renaming(reading.text, end + 1)):
             yield numbers[0], name
     yield from _defined_terms(reading)
-    yield from _shortened(reading)
 
 
 def stated_spans(text: Wordings, runs: Iterable[Span]) -> Iterator[Span]:
     """The names that these are of, for a model that saw no mention in them."""
     yield from (span for span in runs if _renaming(text, span[1] + 1))
-    yield from chain.from_iterable(initialisms(text))
-
-
-def _shortened(reading: Reading) -> Iterator[tuple[int, Name]]:
-    """Not where the model's types differ, as of Gail Pia Sutton and the GPS."""
-    for spans in initialisms(reading.text):
-        long, short = (reading.text.of(Mention(*span)) for span in spans)
-        numbers = [
-            reading.named_by[own.core][0] for own in (long, short) if own.core in reading.named_by
-        ]
-        kinds = {reading.mentions[number].kind for number in numbers} - {None}
-        if short.name and len(numbers) == 2 and len(kinds) < 2:
-            yield numbers[0], short.name
 
 
 def _renaming(text: Wordings, position: int) -> Name | None:

@@ -1,147 +1,152 @@
-"""Cut a mention down to the words that can stand for it elsewhere."""
+"""Cut a mention down to the words that can stand for it elsewhere, by its tree."""
 
-from collections.abc import Iterator, Mapping
+from itertools import takewhile
 
-import regex
+from fairseq_coref.core.document import Mention
+from fairseq_coref.settling.names import NUMERAL
+from fairseq_coref.text.cues import DECORATION
+from fairseq_coref.text.english import closed, titles
+from fairseq_coref.text.tree import Tree
 
-from fairseq_coref.core.document import Document, Mention
-from fairseq_coref.settling.spelling import is_spaced
-from fairseq_coref.text.cues import normalize
-from fairseq_coref.text.english import closed
+Span = tuple[int, int]  # first and last positions
 
-_Words = Mapping[int, str]  # by position
-_PICTURE = regex.compile(r"\p{Extended_Pictographic}|\p{Regional_Indicator}")
-_DASHES = frozenset("- -- --- \u2013 \u2014 \u2015".split())
-# A model may take "Here Anne" for a name, as both have a capital.
-_SENTENCE_OPENERS = frozenset("Here There Then Now Thus But And Yet Yes Well Meanwhile".split())
-_BREAKS = _DASHES | closed.RELATIVES | {";", ":"}
-_LOOSE_ENDS = _DASHES | frozenset(", : ; ( [ 's".split())
+_PART_OF_A_PHRASE = "flat", "compound", "nummod", "conj", "nmod", "fixed", "nmod:desc"
+_SWEPT_IN = "cc", "case", "mark", "advmod", "discourse", "punct"  # the "Even" of "Even Tom"
+_SETS_OFF = frozenset([*",;:(\u2014\u2013", "--"])
+_QUOTES = "\"'"
 
 
-def trimmed(document: Document, mention: Mention) -> Mention:
-    """Without brackets, appositions, ages, relative clauses, a term's quotes or a closing 's.
+def trimmed(tree: Tree, mention: Mention, head: int) -> Mention:
+    """Without brackets, asides, relative clauses, a term's quotation marks or a closing 's.
 
-    What is left may have gaps, as "Ivo, 31, and Ana" has. Of "the driver, Milo" it is the name.
+    What is left may have gaps, as "Ivo, 31, and Ana" has.
     """
-    if mention.start == mention.end:
-        return Mention(mention.start, mention.end)
-    words = {i: normalize(document.words[i].text) for i in mention.positions}
-    kept = [i for i in _outside_brackets(words) if not _PICTURE.match(words[i])] or list(words)
-    if len(kept) > 1 and words[kept[0]] in _SENTENCE_OPENERS and words[kept[1]][:1].isupper():
-        kept = kept[1:]
-    kept = _without_asides(words, _before_a_break(document, words, kept))
-    while len(kept) > 1 and _is_loose(words[kept[-2]], words[kept[-1]]):
+    inside = set(_plain_positions(tree, mention))
+    if not tree.is_parsed:
+        words = takewhile(lambda i: tree.words[i] not in _SETS_OFF, sorted(inside))
+        return Mention.covering(list(words) or [mention.start])
+    before = sorted(i for i in inside if i < head)
+    while before and tree.relations[before[0]] in _SWEPT_IN and _is_loose(tree, before[0], head):
+        del before[0]
+    others = [top for top in tree.tops(mention) if top > head]
+    kept = sorted({*before, *_with_parts(tree, head, others, inside)})
+    while kept[-1] != head and (tree.tags[kept[-1]] == "POS" or tree.words[kept[-1]] in ",;:-"):
         kept.pop()
-    return Mention.covering(_without_role(words, _without_quotes(words, kept) or kept))
+    return Mention.covering(_without_loose_quotes(tree, kept, head))
 
 
-def _is_loose(before: str, last: str) -> bool:
-    ends_sentence = last == "." and len(before) > 1 and before.lower() not in closed.NAME_SUFFIXES
-    return ends_sentence or last in _LOOSE_ENDS
-
-
-def _outside_brackets(words: _Words) -> Iterator[int]:
-    depth = 0
-    for position, word in words.items():
+def _plain_positions(tree: Tree, mention: Mention) -> list[int]:
+    kept, depth = [], 0
+    for position in mention.positions:
+        word = tree.words[position]
         depth += word in ("(", "[")
-        if not depth and word not in (")", "]"):
-            yield position
+        if not depth and word not in (")", "]") and not DECORATION.fullmatch(word):
+            kept.append(position)
         depth = max(0, depth - (word in (")", "]")))
+    return kept
 
 
-def _before_a_break(document: Document, words: _Words, kept: list[int]) -> list[int]:
-    """Up to a dash, a colon, or a relative clause with no comma."""
-    for index, position in enumerate(kept[1:], 1):
-        word, before = words[position], words[kept[index - 1]].lower()
-        if word not in _BREAKS:
+def _is_loose(tree: Tree, word: int, head: int) -> bool:
+    return not word < tree.parents[word] < head and tree.words[word] not in _QUOTES
+
+
+def _with_parts(tree: Tree, word: int, others: list[int], inside: set[int]) -> list[int]:
+    """The word, and those after it that belong to its phrase. `others` hang from outside it."""
+    kept = [word]
+    for child in sorted({*tree.children(word), *others} & inside):
+        if child < word:
             continue
-        is_free = is_spaced(document, position) and is_spaced(document, position - 1)
-        # A corpus spaces the hyphen of "well - known" too.
-        is_dash = word in _DASHES and (
-            word not in "-\u2013" or (is_free and (word != "-" or bool(document.paragraph_starts)))
+        opening = sorted(
+            {i for own in tree.children(child) if own < child for i in tree.below(own)} & inside
         )
-        is_clause = word in closed.RELATIVES and before not in closed.DETERMINERS | {"of", ","}
-        if is_dash or is_clause or word == ";" or (word == ":" and not before.isdigit()):
-            return kept[: index - (index > 1 and is_clause and before in closed.PREPOSITIONS)]
+        relation = tree.relations[child]
+        is_aside = tree.words[min([*opening, child])] in _SETS_OFF and relation != "conj"
+        is_part = relation in _PART_OF_A_PHRASE or (child in others and relation == "obl")
+        if tree.words[child] in _QUOTES or tree.tags[child] == "POS":
+            kept.append(child)
+        elif (is_part and not is_aside) or _is_suffix(tree, child):
+            is_pair = relation == "conj" and len(tree.children(word, "conj")) == 1
+            kept += [i for i in opening if not (is_pair and tree.words[i] == ",")]
+            kept += _with_parts(tree, child, [], inside)
     return kept
 
 
-def _without_asides(words: _Words, kept: list[int]) -> list[int]:
-    """Commas stay in a list, between adjectives, in a date, and before "Inc."."""
-    parts: list[list[int]] = [[]]
-    for position in kept:
-        if words[position] == "," and parts[-1]:
-            parts.append([])
-        parts[-1].append(position)
-    result, *rest = parts
-    rest = [part for part in rest if len(part) > 1]
-    joined = [n for n, part in enumerate(rest) if any(words[i] in ("and", "or") for i in part)]
-    for number, part in enumerate(rest):
-        last, first = words[result[-1]], words[part[1]]
-        is_listed = bool(joined) and number <= joined[-1]
-        if first in ("and", "or"):
-            result += part if any(words[i] == "," for i in result) else part[1:]
-        elif (
-            _continues(last, first)
-            or (is_listed and _is_like(words[result[0]], last, first))
-            or _are_adjectives([words[i] for i in result], [words[i] for i in part[1:]])
-        ):
-            result += part
-        elif last.islower() and _is_name(words, part[1:]):
-            result = part[1:]
-        elif not is_listed:
-            break
-    return result
+def _without_loose_quotes(tree: Tree, kept: list[int], head: int) -> list[int]:
+    """A pair stays round a nickname, or round a title after its noun."""
+    marks = [i for i in kept if tree.words[i] in _QUOTES and tree.tags[i] != "POS" and i != head]
+    is_whole = marks and marks[-1] == kept[-1] and marks[0] < head
+    return [i for i in kept if i not in marks] if is_whole or len(marks) % 2 else kept
 
 
-def _continues(last: str, first: str) -> bool:
-    is_year = last.isdigit() and len(last) <= 2 and first.isdigit() and len(first) == 4
-    return is_year or first.lower().rstrip(".") in closed.NAME_SUFFIXES
+def _is_suffix(tree: Tree, position: int) -> bool:
+    is_numeral = NUMERAL.fullmatch(tree.words[position]) and tree.is_proper(position - 1)
+    return bool(is_numeral) or tree.lower[position].rstrip(".") in closed.NAME_SUFFIXES
 
 
-def _are_adjectives(before: list[str], after: list[str]) -> bool:
-    """As in "a stiff, plain girl", and not in "the firm, founded in May"."""
-    is_start = len(before) <= 2 or before[-2] in (",", "very", "'s")
-    around = [before[-1], *after[:2]]
-    is_open = all(word.islower() and word not in closed.CLOSED | closed.ADVERBS for word in around)
-    is_noun = before[-1] in closed.ROLES or regex.search("[^su]s$", before[-1])
-    return is_start and is_open and not is_noun and not after[0].endswith("ly")
+def proper_name(tree: Tree, mention: Mention, head: int, is_person: bool | None) -> Mention | None:
+    """The name that it is, or that it has in apposition: "Tom", of "my brother Tom".
+
+    A person keeps a title, and loses what else stands round the name.
+    """
+    inside = _plain_positions(tree, mention)
+    if head not in inside:
+        return None
+    if not tree.is_proper(head) or (is_person and not tree.children(head, "flat")):
+        beside = (own for own in tree.children(head, "appos", "flat") if own in inside)
+        head = next(filter(tree.is_proper, beside), head)
+    determiners = [i for i in tree.children(head, "det", "nmod:poss", "nummod") if i < head]
+    is_one_of_many = not is_person and any(
+        tree.lower[i] != "the" and not tree.is_proper(i) for i in determiners if i in inside
+    )
+    if not tree.is_proper(head) or is_one_of_many:
+        return None
+    conjuncts = [own for own in tree.children(head, "conj") if own in inside]
+    if conjuncts := [own for own in conjuncts if not _is_suffix(tree, own)]:
+        is_firm = is_person is False or "&" in tree.words[mention.start : mention.end]
+        is_one = is_firm and all(map(tree.is_proper, conjuncts))  # Marks and Spencer
+        return trimmed(tree, mention, head) if is_one else None
+    if is_person is not False and any(_joins(tree, i, mention) for i in tree.tops(mention)):
+        return None
+    has_surname = bool(tree.children(head, "flat")) and is_person is not False
+    index = inside.index(head)
+    first = last = index
+    while first and _leads(tree, inside[first - 1], inside[first], has_surname):
+        first -= 1
+    while step := _follows(tree, head, inside[last : last + 4], has_surname):
+        last += step
+    last += _is_suffix(tree, inside[last]) and [tree.words[i] for i in inside[last + 1 :][:2]] == [
+        ".",
+        ",",
+    ]
+    return Mention.covering(_without_loose_quotes(tree, inside[first : last + 1], head))
 
 
-def _is_like(opening: str, last: str, first: str) -> bool:
-    """Whether a part that starts with `first` is a list's next item, rather than an aside."""
-    if first in closed.POSSESSIVE_DETERMINERS:
+def _joins(tree: Tree, word: int, mention: Mention) -> bool:
+    return any(own > mention.start for own in tree.children(word, "cc"))
+
+
+def _leads(tree: Tree, word: int, following: int, has_surname: bool) -> bool:
+    if tree.lower[word].rstrip(".") in titles.TITLES and tree.is_proper(word):
         return True
-    if last[:1].isupper():
-        return first[:1].isupper() or first == opening.lower() == "the"
-    is_aside = first in closed.RELATIVES | closed.PREPOSITIONS or first.endswith(("ing", "ed"))
-    return first.islower() and not is_aside
+    is_titled = tree.lower[following].rstrip(".") in titles.ONLY_TITLES
+    if has_surname or is_titled or tree.relations[word] == "nmod:desc":
+        return False
+    joins = tree.words[word] in ("-", "&", "and", "'s", "'") and word and tree.is_proper(word - 1)
+    is_capital = tree.words[word].istitle() and tree.relations[word] in ("compound", "nummod")
+    return bool(tree.is_proper(word) or joins or is_capital)
 
 
-def _is_name(words: _Words, positions: list[int]) -> bool:
-    own = [words[i] for i in positions if words[i] not in closed.NAME_PARTICLES | {"'s", '"'}]
-    return bool(own) and all(word[:1].isupper() for word in own) and own != ["I"]
-
-
-def _without_quotes(words: _Words, kept: list[int]) -> list[int]:
-    """A pair of marks stays round a nickname, or round a title after its noun."""
-    if words[kept[-1]] == "'" and sum(words[i] == "'" for i in kept) == 1:
-        return kept[:-1]
-    for mark in "\"'":
-        marks = [index for index, position in enumerate(kept) if words[position] == mark]
-        opens = marks and all(words[i].lower() in closed.DETERMINERS for i in kept[: marks[0]])
-        is_whole = opens and marks[1:] in ([], [len(kept) - 1])
-        if is_whole or (mark == '"' and len(marks) == 1):
-            kept = [position for position in kept if words[position] != mark]
-    while len(kept) > 1 and words[kept[-1]] == ",":
-        kept = kept[:-1]
-    return kept
-
-
-def _without_role(words: _Words, kept: list[int]) -> list[int]:
-    """The name alone, of "her brother Tom" and "the company's spokesman Ivo Brandt"."""
-    roles = [index for index, position in enumerate(kept) if words[position] in closed.ROLES]
-    if not roles or any(words[i] in closed.PREPOSITIONS | {"and", "or"} for i in kept):
-        return kept
-    name = kept[roles[-1] + 1 :]
-    return name if _is_name(words, name) and words[name[0]][:1].isupper() else kept
+def _follows(tree: Tree, head: int, words: list[int], has_surname: bool) -> int:
+    """How many words after the first of these go on with the name."""
+    for step, word in enumerate(words[1:], 1):
+        is_number = tree.tags[word] == "CD" and tree.parents[word] in (head, words[0])
+        is_part = tree.relations[word] == "flat" and tree.words[word][0].isupper()
+        if _is_suffix(tree, word) or (step == 1 and (is_number or is_part)):
+            return step
+        if tree.is_proper(word):
+            between = {tree.lower[i] for i in words[1:step]}
+            links = (
+                closed.NAME_PARTICLES | {*"-&\"'"} | (set() if has_surname else closed.NAME_LINKS)
+            )
+            return step if between <= links else 0
+    return 0

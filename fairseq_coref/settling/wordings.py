@@ -1,46 +1,37 @@
 """What the words of a mention say by themselves: a name, a pronoun, a gender, an address."""
 
+from collections import Counter, defaultdict
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
 from fairseq_coref.core.document import Document, Mention
 from fairseq_coref.settling.names import FEMALE, MALE, Name, bare, parse
-from fairseq_coref.settling.naming import Namer
-from fairseq_coref.settling.trimming import trimmed
+from fairseq_coref.settling.trimming import Span, proper_name, trimmed
 from fairseq_coref.text.english import closed, people, titles
+from fairseq_coref.text.pronouns import Pronouns
 from fairseq_coref.text.quotations import inner_runs
+from fairseq_coref.text.tree import SUBJECTS, Tree
 
-Span = tuple[int, int]  # first and last positions
-
-_BEFORE_A_NAME = titles.ENDEARMENTS | {"the", "this", "_", "@"}
-_OPENINGS = frozenset("neither even only but and when had".split())  # swept into a mention
 _BREAKS = frozenset([*",.!?;:\"'`\u2014\u2013-", "--", "...", ""])
-_NO_NAMES = people.NO_NAMES | closed.PRONOUNS
-_LEAST_ENGLISH = 0.03  # prose has about 0.15
 
 
 class Wording(NamedTuple):
+    head: int
+    short: Mention  # the words that can stand for it elsewhere
+    core: Span  # of its name, or else of `short`
     pronoun: str = ""  # in lower case
     name: Name | None = None
-    core: Span | None = None  # of its name, or of all that is left without asides
     gender: int = 0
     has_article: bool = False
 
 
-class Wordings:
+class Wordings(Tree):
     def __init__(self, document: Document) -> None:
-        self.document, self._namer = document, Namer(document)
-        self.words = self._namer.words
-        self.lower = [word.lower() for word in self.words]
+        super().__init__(document)
         self.starts = {*document.sentence_starts}
+        self.pronouns = Pronouns(document.language or "en")
         self._known: dict[Span, Wording] = {}
-
-    @cached_property
-    def is_english(self) -> bool:
-        """A corpus says nothing of its language, so its words must."""
-        found = sum(word in people.ENGLISH for word in self.lower)
-        return found + 1 >= _LEAST_ENGLISH * len(self.lower)  # a line or two gets the benefit
 
     @cached_property
     def quotation_of(self) -> list[int | None]:
@@ -60,9 +51,52 @@ class Wordings:
         starts = set(self.document.paragraph_starts)
         return list(accumulate(position in starts for position in range(len(self.words))))
 
-    def at(self, position: int) -> str:
-        """In lower case, and empty outside the text."""
-        return self.lower[position] if 0 <= position < len(self.lower) else ""
+    @cached_property
+    def _cases(self) -> dict[str, int]:
+        """Of each word, how much more often it has a capital than none, inside a sentence."""
+        counts = Counter[str]()
+        for position, word in enumerate(self.words):
+            if word.islower():
+                counts[word] -= 1
+            elif word.istitle() and position not in self.starts:
+                counts[word.lower()] += self.words[position - 1][-1:].isalnum()
+        return counts
+
+    @cached_property
+    def _adjectives(self) -> set[str]:
+        return {word for word, tag in zip(self.words, self.tags, strict=True) if tag[:2] == "JJ"}
+
+    def is_proper(self, position: int) -> bool:
+        """By its tag, unless the rest of the text writes it otherwise. Or by its capital alone."""
+        word, usual = self.words[position], self._cases.get(self.lower[position], 0)
+        if not self.is_parsed:
+            return word[:1].isupper() and usual >= 0
+        if super().is_proper(position):
+            is_common = usual < 0 and self._may_be_common(position)
+            return word[:1].isalnum() and not is_common
+        if word.isupper() and len(word) > 1 and self.tags[position] == "NN":
+            return self.words[position - 1].islower() or position in self.starts  # "the CPU"
+        return word.istitle() and usual > 0 and self.tags[position] in ("NN", "UH", "JJ")
+
+    def _may_be_common(self, position: int) -> bool:
+        """Of a word that the text mostly has in lower case: "Dearest Lizzy", "Rain fell"."""
+        if self.words[position].islower():
+            return any(word[0].isupper() for word in self.words[position - 1 : position + 2])
+        is_opening = position in self.starts or not self.at(position - 1)[-1:].isalnum()
+        is_alone = not self.tags[min(position + 1, len(self.tags) - 1)].startswith("NNP")
+        return is_opening and (is_alone or self.lower[position] in self._adjectives)
+
+    @cached_property
+    def _personal(self) -> dict[str, int]:
+        """For a word, how much more often the model typed a name that ends in it as a person."""
+        votes: dict[str, int] = defaultdict(int)
+        for own in (*self.document.mentions, *self.document.left_out):
+            if own.kind and self.is_proper(head := self.head_of(own)):
+                votes[self._last_of_name(head)] += 1 if own.kind == "person" else -1
+        return votes
+
+    def _last_of_name(self, head: int) -> str:
+        return self.lower[max([head, *self.children(head, "flat")])]
 
     def of(self, mention: Mention) -> Wording:
         span = mention.start, mention.end
@@ -71,51 +105,67 @@ class Wordings:
         return self._known[span]
 
     def _read(self, mention: Mention) -> Wording:
-        if self.words[mention.start : mention.end + 1] == ["I."]:  # taken for an initial
-            return Wording("i")
-        if self._namer.is_pronoun(mention):
-            word = self.lower[mention.start]
-            is_numeral = word == "i" and self.at(mention.start - 1) in people.NUMBERED
+        head, word = self.head_of(mention), self.lower[mention.start]
+        if mention.start == mention.end and self._is_pronoun(head):
+            word = word.rstrip(".")
             gender = (word in people.HE) - (word in people.SHE)
-            return Wording() if is_numeral else Wording(word, gender=gender)
-        positions = list(trimmed(self.document, mention).positions)
-        has_article = self.lower[positions[0]] in ("the", "this")
-        named = positions[:]
-        while len(named) > 1 and self._is_before_a_name(named[0]):
-            del named[0]
-        name = parse([self.words[position] for position in named])
-        if name and (name.title or name.is_full or self.is_proper(named[0])):
-            return Wording("", name, (named[0], named[-1]), name.gender, has_article)
-        return Wording("", None, (positions[0], positions[-1]), self._gender_of(positions))
+            return Wording(head, Mention(head, head), (head, head), word, gender=gender)
+        vote = self._personal.get(self._last_of_name(head), 0)
+        is_person = vote > 0 if vote else mention.kind == "person" if mention.kind else None
+        if named := self._name_in(mention, head, is_person):
+            words = [self.words[position] for position in named.positions]
+            if name := parse(words, is_person=is_person is not False):
+                article = named.start - 1 - (self.at(named.start - 1) == '"')
+                has_article = article >= mention.start and self.lower[article] == "the"
+                short = Mention.covering([article, *named.positions]) if has_article else named
+                return Wording(head, short, named[:2], "", name, name.gender, has_article)
+        short, noun = trimmed(self, mention, head), self.lower[head]
+        gender = MALE if noun in people.MEN else FEMALE if noun in people.WOMEN else 0
+        return Wording(head, short, short[:2], gender=gender * (not self.children(head, "conj")))
 
-    def _is_before_a_name(self, position: int) -> bool:
-        """The "little" of "Little Rock" is the name's own."""
-        word = self.lower[position]
-        is_own = word in (
-            "little",
-            "old",
-            "young",
-            "good",
-            "sweet",
-        ) and self._namer.is_capital_inside(position)
-        is_opening = word in _OPENINGS and not self._namer.is_capital_inside(position)
-        return is_opening or (word in _BEFORE_A_NAME and not is_own)
+    def _is_pronoun(self, position: int) -> bool:
+        word, lower = self.words[position], self.lower[position].rstrip(".")
+        if not self.is_parsed:
+            is_third = self.pronouns.is_third_person(lower, self.is_proper(position))
+            return is_third or self.pronouns.is_speaker_or_hearer(lower)
+        is_numeral = word == "I" and self.tags[position] != "PRP"
+        is_acronym = word in ("US", "IT") and self.is_noun(position)
+        return lower in closed.PRONOUNS and not (is_numeral or is_acronym)
 
-    def is_proper(self, position: int) -> bool:
-        word = self.words[position]
-        is_plain = word.lower() in _NO_NAMES or self._namer.is_common(word)
-        return word[:1].isupper() and not is_plain
+    def _name_in(self, mention: Mention, head: int, is_person: bool | None) -> Mention | None:
+        if self.is_parsed:
+            return proper_name(self, mention, head, is_person)
+        short = trimmed(self, mention, head)
+        parts = [i for i in short.positions if self.words[i][:1].isalpha()]
+        parts = [i for i in parts if self.words[i] not in closed.NAME_PARTICLES | closed.NAME_LINKS]
+        is_name = all(self.words[i][0].isupper() for i in parts) and any(map(self.is_proper, parts))
+        return short if is_name else None
 
-    def _gender_of(self, positions: list[int]) -> int:
-        """Of "her old uncle", but not of "a friend of her uncle"."""
-        *before, head = (self.lower[position] for position in positions)
-        if len(before) > 3 or not closed.PREPOSITIONS.isdisjoint(before) or "and" in before:
-            return 0
-        return MALE if head in people.MEN else FEMALE if head in people.WOMEN else 0
+    def is_plural(self, wording: Wording, kind: str | None) -> bool:
+        """As its own verb takes it, where that shows: "the couple have", "Pellam Foods is"."""
+        head, last = wording.head, wording.core[1]
+        if self.relations[head] in SUBJECTS:
+            verb = self.finite_verb(self.parents[head])
+            if self.tags[verb] == "VBZ" or self.lower[verb] == "was":
+                return False
+            if (self.tags[verb] == "VBP" or self.lower[verb] == "were") and not wording.name:
+                return True
+        if any(
+            own.rstrip(".") in {"&", *closed.NAME_SUFFIXES}
+            for own in self.lower[head + 1 : last + 1]
+        ):
+            return False
+        if any(own <= last for own in self.children(head, "conj")):
+            return True
+        is_firm = wording.name and kind == "organization" and not wording.has_article
+        return (
+            self.tags[head] in ("NNS", "NNPS") and not is_firm and not self.children(head, "flat")
+        )
 
     def is_introduced(self, mention: Mention) -> bool:
         """As in "I am Ana" and "call me Ana"."""
-        return self.at(mention.start - 1) in ("am", "'m", "is", "'s", "was", "me")
+        head = self.of(mention).head
+        return bool(self.children(head, "cop")) or self.relations[head] == "xcomp"
 
     def is_called(self, mention: Mention) -> bool:
         return self.quotation_of[mention.start] is not None and self.is_address(mention)
@@ -136,5 +186,5 @@ class Wordings:
         closes = after in _BREAKS or mention.end + 1 in self.starts
         is_listed = before == "," and self.is_proper(mention.start - 2) and after == ","
         has_aside = after == "," and self.at(mention.end + 2) in ("who", "whose", "a", "an")
-        is_whole = wording.core is not None and wording.core[1] == mention.end
+        is_whole = wording.core[1] == mention.end
         return opens and closes and is_whole and not (is_listed or has_aside or after == "'")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from fairseq_coref.core.document import Document, Mention
 
@@ -48,4 +49,12 @@ def without_verbatim(document: Document) -> Document:
 
     if not verbatim or all(map(is_prose, document.mentions)):
         return document
-    return document.with_entities(filter(is_prose, entity) for entity in document.entities)
+    kept = [number for number, mention in enumerate(document.mentions) if is_prose(mention)]
+    moved = {number: place for place, number in enumerate(kept)}
+    antecedents = tuple(
+        tuple((moved[earlier], share) for earlier, share in own if earlier in moved)
+        for number, own in enumerate(document.antecedents)
+        if number in moved
+    )
+    prose = document.with_entities(filter(is_prose, entity) for entity in document.entities)
+    return replace(prose, antecedents=antecedents)

@@ -21,6 +21,7 @@ from fairseq_coref.plugin import fairseq_compat
 from fairseq_coref.scoring.reports.fold_table import FoldScores, SeedScores
 from fairseq_coref.scoring.scores import Scores
 from fairseq_coref.text.intake import check_size
+from fairseq_coref.training.calibration import calibrate
 from fairseq_coref.training.card import CURVE, card_lines
 from fairseq_coref.training.checkpoints import export_checkpoints
 from fairseq_coref.training.evaluation import evaluate
@@ -72,6 +73,7 @@ def train(
         with whole_folder(out) as draft:
             _export(run, draft, request.compact)
             kept_start = finish_fine_tuning(request, run, subsets["valid"], draft)
+            calibrate(draft, subsets["valid"], request)
             scores = evaluate(draft, subsets, request)
             shutil.copyfile(run.curve, draft / CURVE)
             card = card_lines(

@@ -1,3 +1,4 @@
+import json
 import multiprocessing
 import pickle
 import shutil
@@ -113,10 +114,16 @@ def test_a_spacy_pipeline_is_pickled(pointer_model):
     assert [span.text for span in doc.spans["coref_clusters_1"]] == ["Ana", "She"]
 
 
-def test_a_models_calibration_lowers_the_confidence_of_links(resolver, pointer_model, tmp_path):
+@pytest.mark.parametrize("stored", [{"calibration": {"any link": -9}}, {"confidence_power": 9000}])
+def test_a_models_calibration_lowers_the_confidence_of_links(
+    resolver, pointer_model, tmp_path, stored
+):
     path = shutil.copytree(pointer_model, tmp_path / "model") / "config.json"
-    path.write_text(path.read_text().replace('"confidence_power": 1.0', '"confidence_power": 3'))
+    config = json.loads(path.read_text())
+    assert config.pop("calibration")["link"] > 0  # as `train` fitted it
+    (config if "calibration" in stored else config["settings"]).update(stored)
+    path.write_text(json.dumps(config))
     calibrated = Resolver.load(path.parent, full_precision=True)
     before, after = (own(STORY)._document.entities[0] for own in (resolver, calibrated))
     assert after[0].confidence == before[0].confidence
-    assert after[1].confidence == before[1].confidence ** 3 < before[1].confidence
+    assert after[1].confidence < 0.6 < before[1].confidence

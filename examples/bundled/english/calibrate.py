@@ -1,9 +1,8 @@
-"""Write into a model's config how sure it should be of links, and how it favours rare types.
+"""Write into a model's config how it favours rare types, and the biases of its schemes.
 
-python examples/bundled/english/calibrate.py MODEL TRAIN POWER [SCHEME,MENTIONS,LINKS ...]
+python examples/bundled/english/calibrate.py MODEL TRAIN [SCHEME,MENTIONS,LINKS ...]
 
-TRAIN is the corpus that taught it its types. confidence.py shows which POWER to give. The rest
-are the biases of schemes, such as `gum,0.4,1`.
+TRAIN is the corpus that taught it its types. A scheme's biases are written as `gum,0.4,1`.
 """
 
 import math
@@ -18,14 +17,13 @@ from fairseq_coref.networks.model_folder import CONFIG
 
 STRENGTH = 0.3  # 1 would make all types as likely. Chosen on GUM dev.
 
-path, corpus, power = Path(sys.argv[1], CONFIG), Path(sys.argv[2]), float(sys.argv[3])
+path, corpus = Path(sys.argv[1], CONFIG), Path(sys.argv[2])
 config = read_json(path)
 counts = Counter(mention.kind for own in read_corpus(corpus) for mention in own.mentions)
 shares = [counts[kind] / counts.total() for kind in config["settings"]["entity_types"]]
-biases = (own.split(",") for own in sys.argv[4:])
+biases = (own.split(",") for own in sys.argv[3:])
 config["settings"] |= {
     "scheme_biases": [[name, *map(float, numbers)] for name, *numbers in biases],
-    "confidence_power": power,
     "type_biases": [round(-STRENGTH * math.log(share), 2) for share in shares],
 }
 write_json(path, config | stamp(MODEL))

@@ -25,8 +25,8 @@ T = TypeVar("T")
 class Ensemble:
     """The networks need share nothing but a scheme, since each reads the words itself."""
 
-    def __init__(self, members: Sequence[PointerPredictor], confidence_power: float) -> None:
-        self._members, self.confidence_power = members, confidence_power
+    def __init__(self, members: Sequence[PointerPredictor]) -> None:
+        self._members = members
         self.marks_singletons = members[0].marks_singletons
 
     @torch.inference_mode()

@@ -122,7 +122,6 @@ class PointerNetwork(nn.Module):
         self.settings = replace(
             self.settings,
             schemes=tuple(origins),
-            confidence_power=1.0,
             scheme_biases=tuple(own for own in biases if any(own[1:])),
         )
 

@@ -19,7 +19,6 @@ class PointerPredictor:
     ) -> None:
         self.network, self.scheme, self.given_mentions = network, scheme, given_mentions
         self.zeros = zeros
-        self.confidence_power = network.settings.confidence_power
         network.scheme_index(scheme)  # refuses an unknown one before any work
         if zeros and not network.zeros:
             raise InputError(

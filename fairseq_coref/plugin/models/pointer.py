@@ -214,7 +214,7 @@ class PointerModel(DocumentModel):
             PointerPredictor(own.network, own._scheme_for(passage, scheme), given)
             for own in (self, *others)
         ]
-        (resolved,) = Ensemble(members, 1.0).predict([replace(passage, scheme=None)])
+        (resolved,) = Ensemble(members).predict([replace(passage, scheme=None)])
         return self._kept(replace(passage, scheme=members[0].scheme), resolved.entities, given)
 
     def _scheme_for(self, passage: Document, asked: str | None) -> str | None:

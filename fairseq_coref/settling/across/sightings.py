@@ -90,7 +90,7 @@ def near(words: Sequence[str], positions: Sequence[int]) -> list[str]:
 
 def names_of(name: str, aliases: Sequence[str]) -> list[str]:
     """A bare noun may be a name without its capital, which the whole collection will show."""
-    is_bare = name.isalpha() and name.islower() and name not in closed.CLOSED
+    is_bare = name.isalpha() and name.islower() and name not in closed.PRONOUNS | closed.QUANTIFIERS
     return list(dict.fromkeys([name, *aliases]))[:MAX_NAMES] if aliases or is_bare else []
 
 

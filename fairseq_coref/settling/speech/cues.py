@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from itertools import chain, pairwise
 
 from fairseq_coref.settling.identity import Identity
+from fairseq_coref.settling.persons import personhood
 from fairseq_coref.settling.reading import Reading
 from fairseq_coref.settling.speech.utterances import Utterance
-from fairseq_coref.text.english import people
 
 Features = dict[str, float]
 Cues = dict[Identity, Features]
@@ -70,13 +70,6 @@ def _add_company(
 
 def _people(reading: Reading, owners: Sequence[Identity]) -> set[Identity]:
     votes: dict[Identity, float] = defaultdict(float)
-    for mention, wording, owner in zip(reading.mentions, reading.wordings, owners, strict=True):
-        if wording.pronoun in people.IT | people.THEY | people.WE:
-            votes[owner] -= 1
-        elif wording.gender or wording.pronoun in people.PERSONAL or owner.label:
-            votes[owner] += 1
-        elif mention.kind:
-            votes[owner] += 0.5 if mention.kind == "person" else -0.5
-        elif wording.name and (wording.name.title or reading.text.is_address(mention)):
-            votes[owner] += 0.5
+    for mention, owner in zip(reading.mentions, owners, strict=True):
+        votes[owner] += 1 if owner.label else personhood(reading.text, mention)
     return {owner for owner, vote in votes.items() if vote > 0}

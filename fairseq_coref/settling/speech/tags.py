@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from fairseq_coref.core.document import Quotation
 from fairseq_coref.settling.wordings import Span, Wordings
-from fairseq_coref.text.english import closed, people
+from fairseq_coref.text.english import people
 
 PAUSES = frozenset([*",:;\u2014\u2013-", "--"])
 STOPS = frozenset([*".!?\u2026", "...", "i."])
@@ -64,7 +64,7 @@ def tag_after(text: Wordings, quotation: Quotation) -> int | None:
         if word in people.SPEECH_VERBS:
             return position if past is None else past
         if is_open and position < first + 3 and word.endswith("ed") and word.islower():
-            is_modifier = text.at(position - 1) in closed.DETERMINERS
+            is_modifier = text.tags[position - 1] in ("DT", "PRP$")
             past = past if past is not None or is_modifier else position
     return past
 
@@ -92,7 +92,7 @@ def tagged_speakers(text: Wordings, runs: list[Span], speech: list[Quotation]) -
             span = start, ends[start]
         elif text.at(start) in ("he", "she", "i"):
             span = start, start
-        elif text.at(start) in closed.DETERMINERS and text.at(start + 1).isalpha():
+        elif text.at(start + 1).isalpha() and text.tags[start] in ("DT", "PRP$"):
             span = start, start + 1
         else:
             continue

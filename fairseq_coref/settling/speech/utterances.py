@@ -45,19 +45,6 @@ def kept_apart(utterances: Sequence[Utterance]) -> Iterator[tuple[int, int]]:
         last = speaking + (last[:2] if own.gap == "joined" else [])
 
 
-def answered_calls(utterances: Sequence[Utterance]) -> Iterator[tuple[int, int]]:
-    """Each vocative, with the tag of the turn before it and of the turn after."""
-    turns: list[list[Utterance]] = []
-    for own in utterances:
-        if own.gap != "joined" or not turns:
-            turns.append([])
-        turns[-1].append(own)
-    for pair in pairwise(turns):
-        for calling, answering in (pair, pair[::-1]) if pair[1][0].gap == "turn" else ():
-            tagged = [own.tag for own in answering if own.tag is not None]
-            yield from product((n for own in calling for n in own.playing("vocative")), tagged[:1])
-
-
 class _Reader:
     def __init__(self, reading: Reading) -> None:
         self.reading, self.text = reading, reading.text
@@ -166,7 +153,7 @@ class _Reader:
             if mention.start < free or self.reading.quotation_of(number) is not None:
                 continue
             free = mention.end + 1
-            is_object = mention.start > start and text.at(mention.start - 1) in closed.PREPOSITIONS
+            is_object = mention.start > start and text.tags[mention.start - 1] == "IN"
             is_owner = "'s" in (text.at(mention.end), text.at(mention.end + 1))
             if not (is_object or is_owner or self.reading.wordings[number].pronoun in _NO_SUBJECTS):
                 yield number

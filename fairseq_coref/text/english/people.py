@@ -16,8 +16,6 @@ IT = _words("it its itself")
 THEY = _words("they them their theirs themselves")
 PERSONAL = ME | YOU | HE | SHE
 
-NO_NAMES = _words("oh ah o yes no well hi hello hey thanks ok okay sorry please sir madam ma'am")
-
 MEN = _words(
     "man boy gentleman lad guy father dad papa son brother husband uncle nephew grandfather "
     "grandson boyfriend widower sir"
@@ -26,23 +24,14 @@ WOMEN = _words(
     "woman girl lady lass mother mom mum mamma mama daughter sister wife aunt niece grandmother "
     "granddaughter girlfriend widow madam ma'am"
 )
-KIN = {  # each word, with the plainest for its relation
-    word: own.split()[0]
-    for own in (
-        *("father dad papa", "mother mom mum mamma mama", "husband", "wife", "son", "daughter"),
-        *("brother", "sister", "uncle", "aunt", "nephew", "niece", "grandson", "granddaughter"),
-        *("grandfather grandpa", "grandmother grandma"),
-    )
-    for word in own.split()
-}
 FORMS_OF_ADDRESS = MEN | WOMEN | TITLES | _words("dear love darling child friend fellow boss")
-PLACES = _words("house hall park street road lane square lodge place court hotel school college")
 GREETINGS = _words("hi hello hey dear thanks oh o ah well yes no morning @")
 # Those who speak under a role, which the text's own "user" or "host" need not mean.
 ROLE_LABELS = _words(
     "user assistant system human ai bot agent customer interviewer interviewee host guest speaker "
     "moderator narrator tool q a"
 )
+CHAT_ROLES = _words("user assistant system")
 SPEECH_VERBS = _words(
     "said says say saying asked asks asking answered answers replied replies cried cries told "
     "tells added adds adding continued continues exclaimed returned remarked observed whispered "
@@ -64,12 +53,6 @@ RENAMINGS = (
     *(f"{verb} the {kind} name" for verb in ("took", "under") for kind in ("pen", "stage")),
     *(f"changed {own} name to" for own in ("his", "her", "their", "its")),
 )
-# Common in English, and no common word of a language that is written like it.
-ENGLISH = _words(
-    "the and you that with she his they this have from it your my what would there were not are "
-    "him will said"
-)
-NUMBERED = _words("chapter part book volume war act section article phase")  # before a Roman "I"
 MONTHS = _words(
     "january february march april may june july august september october november december"
 )

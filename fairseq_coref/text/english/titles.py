@@ -18,6 +18,7 @@ TITLES = (
         "cousin".split()
     )
 )
+ONLY_TITLES = frozenset("mr mrs ms miss mx".split())  # "Duke" may start the name of a firm
 # One person has one of these at a time, and those of the second kind are seldom left off.
 RANKS = frozenset("mr mrs miss sir lord lady dame".split())
 NOBLE_TITLES = frozenset("sir lord lady dame".split())
@@ -31,5 +32,5 @@ SAME_TITLES = {
     **{"mister": "mr", "doctor": "dr", "prof": "professor", "rev": "reverend", "capt": "captain"},
     **{"col": "colonel", "gen": "general", "lt": "lieutenant", "sgt": "sergeant", "mme": "madame"},
 }
-GENERATIONS = {"jr": "jr", "junior": "jr", "sr": "sr", "senior": "sr", "ii": "ii", "iii": "iii"}
+GENERATIONS = {"jr": "jr", "junior": "jr", "sr": "sr", "senior": "sr"}
 ENDEARMENTS = frozenset("my our dear dearest poor little old young good sweet own darling".split())

@@ -5,17 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from fairseq_coref.core.document import Document, Mention
-from fairseq_coref.settling.naming import Namer
+from fairseq_coref.core.document import Mention, kind_of
+from fairseq_coref.settling.naming import Namer, equated
 from fairseq_coref.settling.spelling import gap_between, spelled
 from fairseq_coref.text.english import closed
 from fairseq_coref.writing.resolved.editing import Replacement, escaped, is_unmarked
 from fairseq_coref.writing.resolved.grammar import Grammar
-from fairseq_coref.writing.resolved.phrasing import Phrasing
-from fairseq_coref.writing.resolved.prose import Prose
-from fairseq_coref.writing.resolved.targets import Target, Targets
+from fairseq_coref.writing.resolved.phrasing import first_word, usable
+from fairseq_coref.writing.resolved.targets import Target, targets_of
 
-MIN_CONFIDENCE = 0.5
+MIN_CONFIDENCE = 0.75
 _MAX_NESTED_NAMES = 3  # "Ana's brother's dog's bowl" is as far as a reader follows
 
 
@@ -28,17 +27,12 @@ class RewriteOptions:
 
 
 class Rewriter:
-    def __init__(self, document: Document, language: str, wording: RewriteOptions) -> None:
-        self._document, self._wording, self._is_english = document, wording, language == "en"
-        self._prose, self._namer = Prose(document), Namer(document)
-        self._phrasing = Phrasing(self._prose, self._namer)
-        self._grammar = Grammar(self._prose)
-        self._kinds = Targets(self._prose, self._namer, language)
-        self._targets = [
-            target
-            for target in self._kinds.in_order()
-            if target.confidence >= wording.min_confidence
-        ]
+    """A document that was not parsed as English can only be annotated."""
+
+    def __init__(self, namer: Namer, options: RewriteOptions) -> None:
+        self._document, self._options, self._text = namer.document, options, namer.text
+        self._grammar = Grammar(namer.text)
+        self._targets = targets_of(namer, options.min_confidence)
 
     def replacements(self) -> list[Replacement]:
         return _apart([edit for _, edits in self.changes() for edit in edits])
@@ -48,7 +42,7 @@ class Rewriter:
         free = 0
         for target in self._targets:
             is_wanted = self._is_pronoun(target) or (
-                self._wording.descriptions and self._is_description(target)
+                self._options.descriptions and self._is_description(target)
             )
             if is_wanted and target.mention.start >= free and (edits := self._edits(target)):
                 free = target.mention.end + 1
@@ -62,38 +56,23 @@ class Rewriter:
             index += 1
 
     def _is_pronoun(self, target: Target) -> bool:
-        return self._kinds.is_third_person(target.mention) or (
-            self._wording.first_person and self._kinds.is_speaker_or_hearer(target.mention)
+        word, pronouns = self._text.of(target.mention).pronoun, self._text.pronouns
+        return bool(word) and (
+            pronouns.is_third_person(word, may_be_name=False)
+            or (self._options.first_person and pronouns.is_speaker_or_hearer(word))
         )
 
     def _is_description(self, target: Target) -> bool:
         """Such as "the company", of an entity with a proper name."""
-        mention, name = target.mention, target.name
+        text, wording, name = self._text, self._text.of(target.mention), target.name
+        if text.lower[target.mention.start] not in closed.DEFINITES or wording.pronoun:
+            return False
+        # In "Acme, the company" or "Acme is the company", the name would only repeat.
         return (
-            self._prose.words[mention.start] in closed.DEFINITES
-            and (isinstance(name, str) or self._namer.is_name(name))
-            and not self._namer.is_pronoun(mention)
-            and not self._namer.is_name(mention)
-            and not self._holds_name(target)
-            and not self._is_beside_another(target)
-        )
-
-    def _name_words(self, target: Target) -> set[str]:
-        if isinstance(target.name, str):
-            return set(target.name.lower().split())
-        return {self._prose.words[i] for i in target.name.positions} - closed.DETERMINERS
-
-    def _holds_name(self, target: Target) -> bool:
-        return self._name_words(target) <= {self._prose.words[i] for i in target.mention.positions}
-
-    def _is_beside_another(self, target: Target) -> bool:
-        """As in "Acme, the company" or "Acme is the company", where the name would only repeat."""
-        return any(
-            later.start - earlier.end <= 2
-            and set(self._prose.words[earlier.end + 1 : later.start]) <= closed.EQUATING
-            for earlier, later in pairwise(
-                target.entity[max(0, target.place - 1) : target.place + 2]
-            )
+            (isinstance(name, str) or bool(name.name))
+            and not wording.name
+            and not any(map(text.is_proper, equated(text, wording.head)))
+            and (isinstance(name, str) or name.head not in target.mention.positions)
         )
 
     def _edits(self, target: Target) -> list[Replacement]:
@@ -101,20 +80,20 @@ class Rewriter:
         mention = target.mention
         if not is_unmarked(self._document, mention.start, mention.end):
             return []
-        if self._wording.annotate:
+        if self._options.annotate:
             return self._annotation(target)
         is_possessive = self._grammar.is_possessive(mention)
-        if is_possessive is None or not (name := self._name(target, is_possessive, ())):
+        if not self._text.is_parsed or not (name := self._name(target, is_possessive, ())):
             return []
         return self._grammar.fit(mention, name, is_possessive, self._is_plural(target))
 
     def _annotation(self, target: Target) -> list[Replacement]:
         document, (start, last) = self._document, target.mention[:2]
-        if self._is_english:
+        if self._text.is_parsed or isinstance(target.name, str):
             name = self._name(target, False, ())
-            last += self._prose.after(last)[0] in closed.CLITICS
+            last += self._text.is_parsed and self._text.at(last + 1) in closed.CLITICS
         else:
-            name = target.name if isinstance(target.name, str) else spelled(document, target.name)
+            name = spelled(document, target.name.short)
         if not name:
             return []
         text, end = document.text or "", document.offsets[last][1]
@@ -125,38 +104,39 @@ class Rewriter:
         return [Replacement(begin, end, f"{text[begin:end]} {note}")]
 
     def _is_plural(self, target: Target) -> bool:
-        name, word = target.name, self._prose.words[target.mention.start]
-        return not isinstance(name, str) and self._phrasing.is_plural(name, target.entity, word)
+        name = target.name
+        return not isinstance(name, str) and self._text.is_plural(name, kind_of(target.entity))
 
     def _name(self, target: Target, is_possessive: bool, inside: tuple[Mention, ...]) -> str | None:
         """As it would be written in mid-sentence, with its own pronouns replaced."""
-        mention, name, prose = target.mention, target.name, self._prose
+        mention, name, text = target.mention, target.name, self._text
         if isinstance(name, str):
             return name
-        pronoun = prose.words[mention.start]
-        is_circular = name in inside or mention.start <= name.start <= mention.end
+        is_circular = name.short in inside or mention.start <= name.head <= mention.end
         if is_circular or len(inside) > _MAX_NESTED_NAMES:
             return None
-        if self._is_pronoun(target) and not self._phrasing.agrees(name, target.entity, pronoun):
-            return None
-        if not (short := self._phrasing.usable(name, pronoun, is_possessive)):
+        if not (short := usable(text, name, is_possessive)) or mention.start in short.positions:
             return None
         words = {i: self._document.words[i].text for i in short.positions}
-        words[short.start] = self._phrasing.first_word(short, pronoun)
-        nested = self._nested(short, (*inside, name))
+        words[short.start] = first_word(text, name)
+        nested = self._nested(short, (*inside, name.short))
         # Another speaker's "my brother" is someone else.
-        speaking = (prose.words[i] in closed.SPEAKING for i in words if i not in nested)
-        if any(speaking) and prose.voice(mention.start) != prose.voice(name.start):
+        speaking = (text.lower[i] in closed.SPEAKING for i in words if i not in nested)
+        if not name.name and any(speaking) and self._voice(mention.start) != self._voice(name.head):
             return None
         words |= nested
         gaps = ["", *(gap_between(self._document, *pair) for pair in pairwise(words))]
         return "".join(gap + word for gap, word in zip(gaps, words.values(), strict=True))
 
+    def _voice(self, position: int) -> tuple[str | None, int | None]:
+        """Equal for two words only if "I" means the same at both."""
+        return self._document.words[position].speaker, self._text.quotation_of[position]
+
     def _nested(self, name: Mention, inside: tuple[Mention, ...]) -> dict[int, str]:
-        words = {}
+        words: dict[int, str] = {}
         for target in filter(self._is_pronoun, self._within(name.start, name.end)):
             is_possessive = self._grammar.is_possessive(target.mention)
-            if target.mention.start in name.gaps or is_possessive is None:
+            if target.mention.start in (*name.gaps, *words):
                 continue
             if own := self._name(target, is_possessive, inside):
                 owning = self._grammar.owning(own, self._is_plural(target))

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from fairseq_coref.core.document import Mention
+from fairseq_coref.resolving.grammar import with_grammar
 from fairseq_coref.settling.settling import settle
 from fairseq_coref.text.intake import take_in
 from fairseq_coref.text.raw import TextSplitter
@@ -12,7 +13,7 @@ SPLITTER = TextSplitter()
 SURE, RUNNER_UP = 0.9, 0.08
 
 
-def predicted(marked, has_doubts=True):
+def predicted(marked, has_doubts=True, language="en"):
     """Each mention points to the last of its entity, and after `]1/2` a little to entity 2."""
     text, opened, found = "", [], []
     for match in re.finditer(r"\[|\](\d*)(?:/(\d+))?|[^\[\]]+", marked):
@@ -22,7 +23,7 @@ def predicted(marked, has_doubts=True):
             found.append((opened.pop(), len(text), match[1] or match.start(), match[2]))
         else:
             text += match[0]
-    document = take_in("text", text, SPLITTER)
+    document = with_grammar(replace(take_in("text", text, SPLITTER), language=language), language)
     starts, ends = ({own[side]: n for n, own in enumerate(document.offsets)} for side in (0, 1))
     entities, latest, antecedents = {}, {}, []
     for number, (start, end, key, other) in enumerate(sorted(found, key=lambda m: (m[0], -m[1]))):
@@ -41,5 +42,5 @@ def texts(document):
     return [[document.text_of(mention) for mention in own] for own in document.entities]
 
 
-def settled(marked, has_doubts=True, **options):
-    return texts(settle(predicted(marked, has_doubts), **options))
+def settled(marked, has_doubts=True, language="en", **options):
+    return texts(settle(predicted(marked, has_doubts, language), **options))

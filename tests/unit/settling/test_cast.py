@@ -4,7 +4,6 @@ from fairseq_coref import InputError, Resolver
 from fairseq_coref.resolving.results import Document
 from fairseq_coref.settling.cast import cast_of
 from fairseq_coref.settling.cast_index import cast_in
-from fairseq_coref.settling.persons import is_person
 from tests.unit.settling.predictions import predicted, settled
 
 CAST = (("Ana Ruiz", "Nan"), ("Henry Dunn, Jr.",))
@@ -80,6 +79,10 @@ def test_an_alias_inside_another_name_is_not_the_characters():
     assert settled(marked, cast=(("Darcy",),)) == [["Darcy"], ["Miss Darcy"], ["Darcy House"]]
 
 
+def test_a_verb_that_is_spelled_like_a_name_is_not_the_character():
+    assert settled("Will you come? I asked Will.", cast=(("Will",),)) == [["Will"]]
+
+
 def test_an_entity_has_the_casts_name_though_the_text_lacks_it():
     resolver = Resolver.load("rules", characters={"Philip Pirrip": ["Pip", "Handel"]})
     (entity,) = resolver("We met Pip. We like Handel.").entities
@@ -88,4 +91,4 @@ def test_an_entity_has_the_casts_name_though_the_text_lacks_it():
 
 def test_people_are_told_by_titles_and_pronouns_where_there_are_no_types():
     raw = predicted("[Dr. Orr] met [Ana]1 in [York]2. [She]1 likes [it]2.")
-    assert list(map(is_person, Document(raw, "en").entities)) == [True, True, False]
+    assert [own.name for own in Document(raw, "en").people] == ["Dr. Orr", "Ana"]

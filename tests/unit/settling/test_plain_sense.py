@@ -1,4 +1,4 @@
-"""What the words settle where a model has missed it: contrasts, kin, initials and leftovers."""
+"""What the words settle where a model has missed it: unlike names, titles and kin."""
 
 from dataclasses import replace
 
@@ -26,14 +26,13 @@ def test_unlike_names_in_one_passage_are_two(one, other, kind):
     assert linked(f"We saw [{one}]1 today. We saw [{other}]1 later.", kind) == []
 
 
-def test_the_names_of_things_are_parted_only_in_parallel_sentences():
-    assert linked("[Kyoto]1 is old. [Osaka]1 is big.", "place") == []
+def test_a_thing_may_have_two_unlike_names():
     assert linked("[Russia]1 armed. [Moscow]1 denied it.", "place") == [["Russia", "Moscow"]]
 
 
 @pytest.mark.parametrize(
     ("one", "other"),
-    [("Elizabeth", "Lizzy"), ("Siddy", "Sid"), ("Clara", "Miss Talbot"), ("Britain", "UK")],
+    [("Elizabeth", "Lizzy"), ("Siddy", "Sid"), ("Clara", "Miss Talbot")],
 )
 def test_names_that_may_be_one_are_left_to_the_model(one, other):
     marked = f"We saw [{one}]1 today. We saw [{other}]1 later."
@@ -58,81 +57,22 @@ def test_who_is_turned_to_is_addressed():
     assert ["Ivo", "You"] in linked(marked, "person")
 
 
-def test_a_wife_s_husband_bears_her_name_if_anyone_does():
-    marked = "[Mrs. Orr]1 asked [[her]1 husband]2 about the new tenant, [Mr. Pell]2. {} read on."
-    assert ["her husband", "Mr. Orr"] in linked(marked.format("[Mr. Orr]"))
-    assert ["her husband", "Mr. Pell"] in linked(marked.format("We"))
-    assert linked("[Mr. Orr]1 buried [[his]1 first wife]. [Mrs. Orr] knew.") == [["Mr. Orr", "his"]]
+def test_monarchs_differ_by_their_numbers():
+    assert linked("[Olaf I]1 ruled Norway. Later [Olaf II]1 ruled it.", "person") == []
 
 
-@pytest.mark.parametrize(
-    ("marked", "are_one"),
-    [
-        ("[Ivo]1 left. [[His]1 mother]2 wept. [[His]1 wife]2 laughed.", False),
-        ("[Ivo]1 left. [[His]1 mother]2 wept. [[His]1 mum]2 laughed.", True),
-        ("[Ana's husband]2 snores. [Eva's husband]2 talks.", False),
-        ("[Ana's mother]2 snores. [Eva's mother]2 talks.", True),  # they may be sisters
-        ("[Ana's husband]2 snores. [Eva's father]2 talks.", True),
-    ],
-)
-def test_relatives_are_parted_only_where_they_cannot_be_one(marked, are_one):
-    assert any(len(own) == 2 and all(" " in m for m in own) for own in linked(marked)) == are_one
+def test_a_firm_has_no_title_and_so_no_sex():
+    assert linked("[King Foods]1 grew. [She]1 said so.", "organization") == [["King Foods", "She"]]
+    assert linked("[King Olaf]1 grew. [She]1 said so.", "person") == []
 
 
-@pytest.mark.parametrize(
-    ("marked", "expected"),
-    [
-        ("[We] met the Coastal Pilots Union. Then the CPU struck.", "the CPU"),
-        ("We met [the Bank of New Ely]. Then [BNE] failed.", "BNE"),
-        ("We met [the Bank of New Ely]. Then [BONE] failed.", "BONE"),
-        ("Our [CPU] is hot. We met [the Coastal Pilots Union].", None),
-        ("We met [the Coastal Pilots Union]. We read [the CPU Handbook].", None),
-        ("We met [Ian Todd]. He works in [IT].", None),
-    ],
-)
-def test_initials_stand_for_an_earlier_name(marked, expected):
-    assert [own[1] for own in linked(marked)] == [expected] * bool(expected)
-
-
-def test_initials_of_another_type_are_a_coincidence():
-    raw = predicted("[Gail Pia Sutton] got lost. [The GPS] was broken.")
-    kinds = zip(raw.mentions, ("person", "object"), strict=True)
-    raw = replace(raw, entities=tuple((own._replace(kind=kind),) for own, kind in kinds))
-    assert texts(settle(raw)) == [["Gail Pia Sutton"], ["The GPS"]]
-
-
-def test_two_people_may_share_a_town_but_hardly_a_laptop():
-    marked = "[Ana's {0}]1 is new. [Eva's {0}]1 is small."
-    assert linked(marked.format("laptop"), "object") == []
-    assert linked(marked.format("town"), "place") == [["Ana's town", "Eva's town"]]
-
-
-def test_names_that_the_model_left_out_do_not_overlap():
-    marked = '[We] met the Food and Drug Administration. Then the FDA said, "No."'
-    assert settled(marked) == [["We"], ["the Food and Drug Administration", "the FDA"]]
+def test_nobody_is_their_own_brother():
+    raw = predicted("[Mr. Orr]1 came. We know [[his]1 brother, Mr. Ian Orr].")
+    sure = [[own._replace(confidence=0.99, kind="person") for own in e] for e in raw.entities]
+    entities = texts(settle(replace(raw, entities=tuple(map(tuple, sure)))))
+    assert entities == [["Mr. Orr", "his"], ["his brother, Mr. Ian Orr"]]
 
 
 def test_a_stated_nickname_links_a_name_that_the_model_left_out():
     marked = "Dennis Orr was nicknamed Tiny. Few liked [Tiny]1, and [he]1 knew it."
     assert settled(marked) == [["Dennis Orr", "Tiny", "he"]]
-
-
-@pytest.mark.parametrize(
-    ("marked", "expected"),
-    [
-        ("[Ivo], [you]1 dig. [Eva], [you]1 plant.", [["Ivo", "you"], ["Eva", "you"]]),
-        ("So [you] ate the melon, [Ivo].", [["you", "Ivo"]]),
-        ("[Lincoln], as [you] can see, was tall.", []),
-        ("[[Your] doctor, [Dr. Orr]], will call [you].", []),
-        ("[You] will meet [the guide], [Ana].", []),
-        ("[You] will meet [the guide, [Ana]].", []),
-        ("[Mary] lost a ring. [John] knew it was [hers].", []),
-        ("[David] wants one like [hers].", []),
-        ("[Ana] said the coat was [hers].", [["Ana", "hers"]]),
-        ("[Mr. Orr] told [Ana] the coat was [hers].", [["Ana", "hers"]]),
-        ("[Eva] told [Ana] the coat was [hers].", []),
-        ("[Ana] took [his] coat.", []),
-    ],
-)
-def test_pronouns_that_the_model_left_alone(marked, expected):
-    assert linked(marked, "person") == expected

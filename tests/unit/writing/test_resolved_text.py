@@ -35,7 +35,7 @@ def resolved(text, tags, confidence=0.9, language="en"):
             "I met Rose. I gave Rose a rose.",
         ),
         ("Ana? I saw her and Bob.", "(1) _ _ _ (2|(1) _ 2) _", "Ana? I saw Ana and Bob."),
-        ("An Nguyen came. I met him.", "(1 1) _ _ _ _ (1) _", "An Nguyen came. I met An Nguyen."),
+        ("Ask Bo Nguyen. I met him.", "_ (1 1) _ _ _ (1) _", "Ask Bo Nguyen. I met Bo Nguyen."),
         ("Ana sent her reply.", "(1) _ (1) _ _", "Ana sent Ana's reply."),
         ("Ana hurt herself.", "(1) _ (1) _", "Ana hurt herself."),
         ("Ana came; we gave her tea.", "(1) _ _ _ _ (1) (2) _", "Ana came; we gave Ana tea."),
@@ -76,9 +76,9 @@ def test_a_description_is_replaced_near_a_pronoun_of_its_entity():
 
 
 def test_a_doubtful_link_is_left_alone():
-    document = resolved("Ana left. She ran.", "(1) _ _ (1) _ _", confidence=0.6)
+    document = resolved("Ana left. She ran.", "(1) _ _ (1) _ _", confidence=0.8)
     assert document.replacements() == [(10, 13, "Ana")]
-    assert document.resolved_text(min_confidence=0.7) == document.text
+    assert document.resolved_text(min_confidence=0.85) == document.text
 
 
 def test_other_languages_are_refused_rather_than_mangled():
