@@ -99,8 +99,8 @@ def _written(
 
 
 def _label(text: Wordings, owner: Identity, entity: list[Mention]) -> str | None:
-    """A cast's name always holds. A speaker's gives way to "Ben" in the text, but not to "BEN"."""
-    if not owner.label or owner.is_cast:
+    """A cast's name holds, as a full name does. "BEN" gives way to a "Ben" in the text."""
+    if not owner.label or owner.is_cast or (owner.label.istitle() and " " in owner.label):
         return owner.label
     cores = (own.core for own in map(text.of, entity) if own.name)
     if any(not text.words[core[0]].isupper() for core in cores):

@@ -132,7 +132,10 @@ def _leads(tree: Tree, word: int, following: int, has_surname: bool) -> bool:
     if has_surname or is_titled or tree.relations[word] == "nmod:desc":
         return False
     joins = tree.words[word] in ("-", "&", "and", "'s", "'") and word and tree.is_proper(word - 1)
-    is_capital = tree.words[word].istitle() and tree.relations[word] in ("compound", "nummod")
+    # An adjective's capital counts only inside a sentence: "African Americans".
+    is_inside = tree.at(word - 1)[-1:].isalnum() or tree.at(word - 1) == ","
+    parts = ("compound", "nummod", "amod") if is_inside else ("compound", "nummod")
+    is_capital = tree.words[word].istitle() and tree.relations[word] in parts
     return bool(tree.is_proper(word) or joins or is_capital)
 
 

@@ -144,6 +144,7 @@ NAMES = [
     ("{1 Our guide} was in Leeds.", "{1 He} knew it.", "Our guide knew it."),
     ("We pity {1 poor _Miss_ _Orr_}.", "{1 She} left.", "Miss Orr left."),
     ("We sued {1 family-owned Brenco}.", "{1 It} paid.", "Brenco paid."),
+    ("We met {1 Irish Americans}.", "{1 They} sang.", "Irish Americans sang."),
     ("{1 The crew} have left.", "{1 They} live here.", "The crew live here."),
     ("WE PAID {1 THE OWNER}.", "{1 HIS} DOG BIT US.", "THE OWNER'S DOG BIT US."),
     ("{1 Everyone} came.", "{1 They} sat.", None),
