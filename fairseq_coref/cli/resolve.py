@@ -46,7 +46,14 @@ _SETTINGS = [
     "key",
 ]
 # Old journals lack these.
-_SETTINGS_IF_GIVEN = "first_person", "annotate", "chunk_words", "model_alone", "zeros"
+_SETTINGS_IF_GIVEN = (
+    "first_person",
+    "annotate",
+    "chunk_words",
+    "chunk_names",
+    "model_alone",
+    "zeros",
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -96,6 +103,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     output.add_argument(
         "--chunk-words", metavar="N", type=positive, help="chunks: at most so many (default: 200)"
+    )
+    output.add_argument(
+        "--chunk-names",
+        choices=("before", "inside", "both"),
+        help="chunks: list names before the text, or put them in for pronouns (default: before)",
     )
     output.add_argument(
         "--min-confidence",
@@ -150,7 +162,9 @@ def _check(options: Namespace) -> None:
         ),
         "--min-confidence, --first-person and --annotate need --format resolved or chunks, or "
         "--resolved-text.": _rewriting(options) and not rewrites and options.format != "chunks",
-        "--chunk-words needs --format chunks.": options.chunk_words and options.format != "chunks",
+        "--chunk-words and --chunk-names need --format chunks.": (
+            (options.chunk_words or options.chunk_names) and options.format != "chunks"
+        ),
         "resolved text follows English grammar. For another --language, give --annotate, and no "
         "--descriptions.": (
             rewrites
@@ -211,6 +225,7 @@ def run(options: Namespace) -> None:
         rewriting=_rewriting(options),
         tool_files=tool_files,
         chunk_words=options.chunk_words or Writer.chunk_words,
+        chunk_names=options.chunk_names,
         key=options.key and _key(options),
     )
     settings = [*_SETTINGS, *(name for name in _SETTINGS_IF_GIVEN if vars(options)[name])]

@@ -23,7 +23,7 @@ class Splitter(Protocol):
 class CorefChunker(BaseDocumentTransformer):
     """Use it in a text splitter's place, or give it the splitter whose cuts it should keep.
 
-    `wording` is passed on to `Document.chunks`: min_confidence, first_person and annotate.
+    `wording` is passed on to `Document.chunks`: names, min_confidence, first_person, annotate.
     """
 
     def __init__(

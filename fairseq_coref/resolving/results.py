@@ -12,7 +12,7 @@ from fairseq_coref.resolving.zeros import Dropped
 from fairseq_coref.settling.naming import Namer
 from fairseq_coref.settling.persons import is_person
 from fairseq_coref.writing.chunks.cutting import cut
-from fairseq_coref.writing.chunks.passages import MAX_WORDS, Chunk, chunks_of
+from fairseq_coref.writing.chunks.passages import MAX_WORDS, PLACES_OF_NAMES, Chunk, chunks_of
 from fairseq_coref.writing.resolved.editing import Replacement, apply
 from fairseq_coref.writing.resolved.rewriting import MIN_CONFIDENCE, RewriteOptions, Rewriter
 
@@ -200,22 +200,32 @@ class Document:
         max_words: int = MAX_WORDS,
         *,
         spans: Iterable[tuple[int, int]] | None = None,
+        names: str | None = None,
         min_confidence: float = MIN_CONFIDENCE,
         first_person: bool = False,
         annotate: bool = False,
     ) -> list[Chunk]:
-        """Passages in which an entity that is named only elsewhere is named at its first mention.
+        """Passages for retrieval, each with the names of the entities that it mentions.
 
         They are cut between paragraphs, else sentences, unless `spans` gives (start_char,
-        end_char) for each. Outside English, names are always added in brackets.
+        end_char) for each.
+
+        names: "before" lists them above the unchanged passage. "inside" puts each in place of its
+            first pronoun, as the other options say. The default is "before", or "both" where
+            one of those options is given.
         """
         if not isinstance(max_words, int) or max_words < 1:
             raise InputError("max_words must be a whole number above 0. For own cuts, use spans=.")
+        if names not in (None, *PLACES_OF_NAMES):
+            raise InputError(f"names must be 'before', 'inside' or 'both', and not {names!r}.")
+        is_worded = first_person or annotate or min_confidence != MIN_CONFIDENCE
+        names = names or ("both" if is_worded else "before")
         document, annotate = self._document, annotate or self.language != "en"
         wording = RewriteOptions(min_confidence, first_person=first_person, annotate=annotate)
-        rewriter = Rewriter(self._namer, wording)
+        rewriter = None if names == "before" else Rewriter(self._namer, wording)
+        language = None if names == "inside" else self.language
         spans = cut(document, max_words) if spans is None else spans
-        return list(chunks_of(document, spans, self.entities, self.named_once, rewriter))
+        return list(chunks_of(document, spans, self.entities, self.named_once, rewriter, language))
 
     def to_dict(self) -> dict[str, Any]:
         """The fields of a jsonlines row, less `doc_key`."""

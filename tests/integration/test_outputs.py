@@ -30,10 +30,12 @@ def resolve(cli):
 def test_chunks_are_rows_with_the_input_s_other_fields(resolve, tmp_path):
     (tmp_path / "a.jsonl").write_text(json.dumps({"id": 7, "body": STORY, "team": "x"}))
     flags = "--text-field", "body", "--format", "chunks", "--chunk-words", 4
+    _, inside = resolve(tmp_path / "a.jsonl", *flags, "--chunk-names", "inside").rows
+    assert inside["text"] == "Ana Ruiz left. She ran."
     _, row = resolve(tmp_path / "a.jsonl", *flags).rows
     assert row.pop("entities")[0].items() >= {"id": 0, "name": "Ana Ruiz"}.items()
-    expected = {"chunk": 1, "text": "Ana Ruiz left. She ran.", "span": [22, 40], "named_once": []}
-    assert row == {"doc_key": "7", "id": 7, "team": "x", **expected}
+    expected = {"chunk": 1, "text": "[Ana Ruiz]\n\nShe left. She ran.", "span": [22, 40]}
+    assert row == {"doc_key": "7", "id": 7, "team": "x", "named_once": [], **expected}
 
 
 def test_a_chunk_has_its_own_cues(resolve, tmp_path):
@@ -124,10 +126,10 @@ def test_langchain_gets_chunks_with_our_cuts_or_a_splitter_s():
 
     given, resolver = [documents.Document(STORY, metadata={"page": 3})], Resolver.load("rules")
     _, chunk = CorefChunker(resolver, max_words=4).transform_documents(given)
-    assert chunk.page_content == "Ana Ruiz left. She ran."
+    assert chunk.page_content == "[Ana Ruiz]\n\nShe left. She ran."
     added = {"start_index": 22, "end_index": 40, "entities": ["Ana Ruiz"], "entity_ids": [0]}
     assert chunk.metadata == {"page": 3, **added}
-    chunks = CorefChunker(resolver, splitter=Sentences()).transform_documents(given)
+    chunks = CorefChunker(resolver, splitter=Sentences(), names="inside").transform_documents(given)
     assert [own.page_content for own in chunks] == ["Ana Ruiz left. She ran.", "Ana Ruiz ran."]
 
 

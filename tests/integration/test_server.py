@@ -61,7 +61,7 @@ def test_a_follow_up_stands_alone_on_request(client):
 
 def test_chunks_are_added_on_request(client):
     chunks = client.post("/resolve?chunk_words=6", json={"text": TEXT}).json()["chunks"]
-    assert chunks[1]["text"] == "Then Ana Ruiz left."
+    assert chunks[1]["text"] == "[Ana Ruiz]\n\nThen Ana left."
 
 
 def test_a_row_s_cast_holds_for_that_row_alone(client):

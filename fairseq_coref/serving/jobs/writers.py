@@ -40,6 +40,7 @@ class Writer:
     with_zeros: bool = False
     rewriting: dict[str, Any] = field(default_factory=dict)
     chunk_words: int = MAX_WORDS
+    chunk_names: str | None = None
     key: Mapping[str, Document] | None = None
     tool_files: ToolFiles | None = None
     omissions: Omissions = field(default_factory=Omissions)
@@ -150,12 +151,13 @@ class Writer:
         for name in sorted(fields.too_long - self._long_fields):
             logger.warning("%s: the field %r is too long to repeat in each chunk.", key, name)
             self._long_fields.add(name)
+        chunks = result.chunks(self.chunk_words, names=self.chunk_names, **self.rewriting)
         return [
             self._merged(
                 {"doc_key": key, **fields.of(own.start_char, own.end_char)},
                 {"chunk": number, **own.to_dict()},
             )
-            for number, own in enumerate(result.chunks(self.chunk_words, **self.rewriting))
+            for number, own in enumerate(chunks)
         ]
 
     def _merged(self, row: dict[str, Any], added: dict[str, Any]) -> dict[str, Any]:

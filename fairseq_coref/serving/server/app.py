@@ -188,6 +188,7 @@ class _Service:
         )
         row = writer.row(resolved)
         if options.chunk_words:
+            wording["names"] = options.chunk_names
             chunks = writer.result(resolved).chunks(options.chunk_words, **wording)
             row["chunks"] = [chunk.to_dict() for chunk in chunks]
         if options.standalone:

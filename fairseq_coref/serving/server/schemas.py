@@ -19,6 +19,7 @@ class Options(BaseModel):
     singletons: bool | None = Field(None, description="Keep entities of one mention")
     resolved_text: bool = Field(False, description="Add `resolved_text` and `replacements`")
     chunk_words: int | None = Field(None, ge=1, description="Add `chunks` of this many words")
+    chunk_names: Literal["before", "inside", "both"] | None = None
     standalone: bool = Field(False, description="Add the last of `messages`, with names put in")
     descriptions: bool = Field(False, description='Replace "the company" too')
     first_person: bool = Field(False, description='Replace "I" and "you" too')

@@ -1,6 +1,5 @@
 """Passages for retrieval, each of which names what it speaks of."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -8,7 +7,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError
+from fairseq_coref.text.pronouns import Pronouns
 from fairseq_coref.writing.chunks.cutting import Span, shown
+from fairseq_coref.writing.chunks.headings import heading, names_of, words_of
 from fairseq_coref.writing.resolved.editing import Replacement, apply
 from fairseq_coref.writing.resolved.rewriting import Rewriter
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from fairseq_coref.resolving.results import Entity
 
 MAX_WORDS = 200
+PLACES_OF_NAMES = "before", "inside", "both"
 _MAX_ALIASES = 10  # since each chunk repeats them
 
 
@@ -64,10 +66,17 @@ def chunks_of(
     spans: Iterable[Span],
     entities: Sequence["Entity"],
     named_once: Sequence["Entity"],
-    rewriter: Rewriter,
+    rewriter: Rewriter | None,
+    headed_in: str | None,
 ) -> Iterator[Chunk]:
-    text = document.text or ""
-    changes = {document.characters(target.mention): edits for target, edits in rewriter.changes()}
+    """With a `rewriter`, names go inside each. With a language as `headed_in`, they go before."""
+    text, found = document.text or "", rewriter.changes() if rewriter else ()
+    changes = {document.characters(target.mention): edits for target, edits in found}
+    pronouns, extent = (
+        Pronouns(headed_in or "en"),
+        (len(text) - len(text.lstrip()), len(text.rstrip())),
+    )
+    names = [names_of(own, pronouns) for own in entities] if headed_in else []
     linked, alone = _places(entities, changes), _places(named_once, {})
     for span in spans:
         start, end = _checked(span, len(text))
@@ -78,7 +87,12 @@ def chunks_of(
         unnamed = {own.id for own in mentioned if not _is_named(own)}
         edited = apply(text, _introductions(inside, unnamed, start, end), start, end)
         once = tuple(named_once[place.entity] for place in _within(alone, start, end))
-        yield Chunk(shown(edited, document.markup), start, end, mentioned, once)
+        passage = shown(edited, document.markup)
+        if headed_in and not start <= extent[0] <= extent[1] <= end:  # a whole text lacks no name
+            listed = [name for n in mentions for name in names[n]]
+            listed += [name for own in once for name in names_of(own, pronouns)]
+            passage = heading(listed, document.markup) + passage
+        yield Chunk(passage, start, end, mentioned, once)
 
 
 def _places(entities: Sequence["Entity"], changes: dict[Span, list[Replacement]]) -> list[_Place]:
@@ -101,12 +115,8 @@ def _in_chunk(number: int, entity: "Entity", mentions: list[str]) -> ChunkEntity
 
 
 def _is_named(entity: ChunkEntity) -> bool:
-    name = _words(entity.name)
-    return any(name <= _words(mention) for mention in entity.mentions)
-
-
-def _words(name: str) -> set[str]:
-    return set(re.findall(r"\w+", name.casefold())) - {"the", "a", "an"}
+    name = words_of(entity.name)
+    return any(name <= words_of(mention) for mention in entity.mentions)
 
 
 def _introductions(

@@ -129,7 +129,16 @@ def test_the_mark_of_a_note_is_no_part_of_a_name_and_a_power_stays():
 
 def test_a_chunk_has_its_page(cli, tmp_path):
     (tmp_path / "saved").write_bytes(pdf(column(WRAPPED), [], [(40, 700, SECOND, 10)]))
-    options = "--model", "rules", "--format", "chunks", "--chunk-words", 62
+    options = (
+        "--model",
+        "rules",
+        "--format",
+        "chunks",
+        "--chunk-names",
+        "inside",
+        "--chunk-words",
+        62,
+    )
     rows = cli("resolve", tmp_path / "saved", *options).rows
     assert [(row["page"], row["text"]) for row in rows] == [(1, FIRST), (3, SECOND)]
 

@@ -14,7 +14,32 @@ NEWS = (
 
 
 def texts(document, *arguments, **options):
-    return [chunk.text for chunk in document.chunks(*arguments, **options)]
+    return [chunk.text for chunk in document.chunks(*arguments, **{"names": "inside"} | options)]
+
+
+def test_by_default_names_come_before_the_unchanged_passage():
+    assert [chunk.text for chunk in marked(NEWS).chunks(8)[1:]] == [
+        "[Helena Voss; Dunmere Port]\n\nShe retired in May. She left it rich.",
+        "[Dunmere Port; Helena Voss]\n\nThe port thanked Voss for her work.",
+    ]
+
+
+def test_a_heading_has_phrases_that_recur_and_no_pronoun():
+    source = "{1 Ola} ruled. {1 The king} ate. {1 The king} slept.\n\n"
+    source += "{1 He} saw {2 them} and {2 they} ran."
+    assert marked(source).chunks(8)[1].text == "[Ola; The king]\n\nHe saw them and they ran."
+
+
+def test_a_whole_text_needs_no_heading():
+    assert [chunk.text for chunk in marked(NEWS).chunks()] == [marked(NEWS).text]
+
+
+def test_an_option_of_resolved_text_puts_names_inside_too():
+    assert (
+        marked(NEWS)
+        .chunks(8, annotate=True)[1]
+        .text.startswith("[Helena Voss; Dunmere Port]\n\nShe [Helena Voss] retired")
+    )
 
 
 def test_only_the_first_pronoun_of_an_entity_named_elsewhere_is_replaced():
@@ -71,7 +96,9 @@ def test_a_user_s_own_spans_may_overlap_and_may_cut_a_word():
     assert texts(document, spans=[(13, 26), (18, 36), (13, 20), (5, 5)]) == expected
 
 
-@pytest.mark.parametrize("options", [{"spans": [(5, 999)]}, {"spans": ["ab"]}, {"max_words": 0}])
+@pytest.mark.parametrize(
+    "options", [{"spans": [(5, 999)]}, {"spans": ["ab"]}, {"max_words": 0}, {"names": "top"}]
+)
 def test_bad_arguments_are_refused(options):
     with pytest.raises(InputError):
         marked(NEWS).chunks(**options)
