@@ -79,6 +79,7 @@ class Quotation(NamedTuple):
     start: int
     end: int
     speaker: Mention | None = None  # any mention of the speaker's entity
+    hearer: Mention | None = None  # likewise of who is addressed, where that is fairly sure
 
 
 class Syntax(NamedTuple):

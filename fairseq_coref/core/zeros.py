@@ -92,8 +92,8 @@ def without_empty_nodes(document: Document) -> Document:
         offsets=tuple(o for o, w in zip(document.offsets, words, strict=False) if not w.is_empty),
         paragraph_starts=tuple(moved[start] for start in document.paragraph_starts),
         quotations=tuple(
-            Quotation(moved[q.start], moved[q.end + 1] - 1, standing_for(q.speaker))
-            for q in document.quotations
+            Quotation(moved[start], moved[end + 1] - 1, *map(standing_for, voices))
+            for start, end, *voices in document.quotations
         ),
         left_out=overt(document.left_out),
         labels=tuple((own, label) for m, label in document.labels if (own := standing_for(m))),

@@ -72,7 +72,7 @@ def _missing(text: Wordings, certain: Iterable[Span], likely: Iterable[Span]) ->
 
 
 def _written(
-    reading: Reading, decoding: Decoding, speakers: Mapping[Quotation, Identity]
+    reading: Reading, decoding: Decoding, speakers: Mapping[Quotation, tuple[Identity, ...]]
 ) -> Document:
     entities: dict[Identity, list[Mention]] = defaultdict(list)
     for mention, owner, share in zip(
@@ -87,7 +87,7 @@ def _written(
         document.with_entities(entities.values()),
         antecedents=tuple(reading.antecedents) if reading.has_doubts else (),
         quotations=tuple(
-            own._replace(speaker=firsts.get(speakers[own])) if own in speakers else own
+            Quotation(own.start, own.end, *map(firsts.get, speakers.get(own, ())))
             for own in document.quotations
         ),
         labels=tuple(

@@ -53,7 +53,7 @@ def _defined_terms(reading: Reading) -> Iterator[tuple[int, Name]]:
     for number, mention in enumerate(reading.mentions):
         ending_at.setdefault(mention.end, []).append(number)
     last_term = -1
-    for start, end, _ in reading.document.quotations:
+    for start, end, *_ in reading.document.quotations:
         bracket = start - 1
         while text.at(bracket) in _BEFORE_A_TERM and start - bracket < _LONGEST:
             bracket -= 1

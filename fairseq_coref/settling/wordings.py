@@ -37,7 +37,7 @@ class Wordings(Tree):
     def quotation_of(self) -> list[int | None]:
         """For each word, the number of the quotation that holds it."""
         numbers: list[int | None] = [None] * len(self.words)
-        for number, (start, end, _) in enumerate(self.document.quotations):
+        for number, (start, end, *_) in enumerate(self.document.quotations):
             numbers[start : end + 1] = [number] * (end + 1 - start)
         return numbers
 

@@ -25,7 +25,7 @@ _MODEL_TRUST = 0.5  # in its link for "you", beside that
 
 def attribute(
     reading: Reading, decoding: Decoding, utterances: Sequence[Utterance]
-) -> dict[Quotation, Identity]:
+) -> dict[Quotation, tuple[Identity, ...]]:
     cues = read_cues(reading, decoding.owners, utterances)
     priors = [_priors(decoding, own) for own in utterances]
     guesses = rank(
@@ -39,10 +39,10 @@ def attribute(
         others = utterance.playing("vocative", "spoken of")
         if utterance.tag is None and any(decoding.owners[n] is speaker for n in others):
             continue  # only the best of a bad field
-        speakers[utterance.quotation] = speaker
+        hearer, certainty = _hearer(decoding, utterances, guesses, index)
+        speakers[utterance.quotation] = (speaker, hearer) if certainty > 0.5 else (speaker,)
         if reading.has_doubts:
             decoding.assign(utterance.playing("I"), speaker, guess[speaker])
-            hearer, certainty = _hearer(decoding, utterances, guesses, index)
             doubtful = [
                 number
                 for number in utterance.playing("you")

@@ -19,7 +19,7 @@ def last_word(text: Wordings, quotation: Quotation) -> str:
 
 
 def is_speech(text: Wordings, quotation: Quotation) -> bool:
-    start, end, _ = quotation
+    start, end = quotation[:2]
     words = [word for word in text.words[start + 1 : end + 1] if word[:1].isalnum()]
     if not words:
         return False
