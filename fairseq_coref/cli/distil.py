@@ -45,6 +45,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     teaching.add_argument(
         "--singletons", action="store_true", help="keep them under a scheme that has none, too"
     )
+    teaching.add_argument(
+        "--hard-labels",
+        action="store_true",
+        help="teach the entities that resolve gives, and not the teacher's probabilities",
+    )
     train.add_arguments(parser, needs_corpus=False)
 
 
@@ -65,17 +70,24 @@ def run(options: Namespace) -> None:
     for corpus in *options.texts, *options.train, *options.valid, *options.test:
         input_files([corpus.path], options.out)
 
-    from fairseq_coref.resolving.architectures import check_ensemble
-    from fairseq_coref.resolving.pipeline import Pipeline
+    from fairseq_coref.resolving.architectures import architecture_of, check_ensemble
     from fairseq_coref.resolving.predictors import ModelChoice
-    from fairseq_coref.training.teaching import check_schemes, drawn_passages, labelled_files
+    from fairseq_coref.training.teaching import (
+        SoftTeacher,
+        Teacher,
+        check_schemes,
+        drawn_passages,
+        labelled_files,
+    )
 
     choice = ModelChoice(teacher, device=options.device, language=language, ensemble=tuple(others))
     check_ensemble(choice)
     for model in choice.members:
         check_schemes(model, (texts.scheme for texts in options.texts))
     folder = options.labels or options.out.resolve().with_name(f"{options.out.name}.labels")
-    pipeline = Pipeline(choice, singletons=options.singletons or None)
+    are_pointers = architecture_of(teacher).name == request.architecture().name == "pointer"
+    kind = SoftTeacher if are_pointers and not options.hard_labels else Teacher
+    labeller = kind(choice, options.singletons or None)
     by_path = defaultdict[Path, dict[str | None, str]](dict)  # the student's name for each scheme
     for texts, scheme in zip(options.texts, schemes, strict=True):
         by_path[texts.path][texts.scheme] = scheme
@@ -83,7 +95,7 @@ def run(options: Namespace) -> None:
         drawn = drawn_passages(_read(path, language, options), options.words, options.seed)
         if not drawn:
             raise InputError(f"{path}: has no words to label.")
-        files = labelled_files(pipeline, drawn, list(names), folder)
+        files = labelled_files(labeller, drawn, list(names), folder, options.processes or 1)
         options.train += [Corpus(file, names[scheme]) for scheme, file in files]
     logger.info("The teacher's labels are in %s.", folder)
     if not options.valid:

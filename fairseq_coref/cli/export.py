@@ -101,4 +101,5 @@ def _add_encoder(folder: Path, encoder: str | None) -> None:
         from fairseq_coref.networks.encoder.pretrained import include_encoder
 
         settings = read_config(folder).settings
-        include_encoder(folder, encoder or settings["encoder"], settings["revision"])
+        name, layers = encoder or settings["encoder"], settings.get("encoder_layers", 0)
+        include_encoder(folder, name, settings["revision"], layers)

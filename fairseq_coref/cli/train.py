@@ -47,9 +47,18 @@ def add_arguments(parser: ArgumentParser, needs_corpus: bool = True) -> None:
     )
     parser.add_argument("--compact", action="store_true", help="store the weights as float16")
     add_device(parser)
+    parser.add_argument(
+        "--processes",
+        metavar="N",
+        type=positive,
+        help="on a CPU; each takes a batch of every update",
+    )
     add_multiwords(parser)
     add_corpus_reading(parser)
     pointer = parser.add_argument_group("pointer")
+    pointer.add_argument(
+        "--encoder-layers", metavar="N", type=positive, help="drop the encoder's layers above these"
+    )
     pointer.add_argument(
         "--adapter-rank", metavar="N", type=positive, help="train adapters, not the whole encoder"
     )

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 ROOT = -1
 MASK = "\ufffc"  # a word that a model is not to see: Unicode's object replacement character
@@ -71,6 +71,22 @@ Entity = tuple[Mention, ...]
 # The earlier mentions that one may point to, by their place in `Document.mentions`, each with its
 # probability. What these leave of 1 is the probability that it starts an entity.
 Antecedents = tuple[tuple[int, float], ...]
+
+
+class SoftLabel(NamedTuple):
+    """What a teacher makes of a span. A pointer model learns this, and not the entities' word."""
+
+    start: int
+    end: int
+    probability: float  # that it is a mention
+    # Each entity that it may continue, as the start and end of its nearest mention and a
+    # probability. What these leave of 1 is the probability that it starts one.
+    antecedents: tuple[tuple[int, int, float], ...] = ()
+
+    @classmethod
+    def from_json(cls, stored: Sequence[Any]) -> "SoftLabel":
+        start, end, probability, antecedents = stored
+        return cls(start, end, probability, tuple(map(tuple, antecedents)))
 
 
 class Quotation(NamedTuple):
@@ -156,6 +172,7 @@ class Document:
     paragraph_starts: tuple[int, ...] = ()  # positions; known for raw text only
     quotations: tuple[Quotation, ...] = ()
     antecedents: tuple[Antecedents, ...] = ()  # of each mention, as a pointer model saw them
+    soft_labels: tuple[SoftLabel, ...] = ()  # sorted
     empty_nodes: tuple[EmptyNode, ...] = ()  # those whose dependency `source` does not hold
     keeps_singletons: bool = True
     left_out: tuple[Mention, ...] = ()  # the singletons, where they are not kept as entities

@@ -52,6 +52,27 @@ def map_in_order(
 
 
 @contextmanager
+def alongside(function: Callable[[T], object], items: Iterable[T]) -> Iterator[None]:
+    """Call `function` on each item in a process of its own, which does not outlast the block."""
+    spawn = multiprocessing.get_context("spawn")
+    others = [spawn.Process(target=_start_and_call, args=(function, item)) for item in items]
+    try:
+        for process in others:
+            with _interrupts_held():
+                process.start()
+        yield
+    finally:
+        for process in filter(spawn.Process.is_alive, others):
+            process.kill()
+            process.join()
+
+
+def _start_and_call(function: Callable[[Any], Any], item: Any) -> None:
+    _start(function)
+    function(item)
+
+
+@contextmanager
 def _interrupts_held() -> Iterator[None]:
     """A worker inherits this, so that Ctrl-C cannot raise in it while it is still importing."""
     _hold_interrupts(True)

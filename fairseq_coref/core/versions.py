@@ -12,7 +12,7 @@ JOURNAL = "fairseq-coref resolve journal"
 LINKS = "fairseq-coref links"
 
 # docs/develop.md says what each version adds, and how the earlier ones open.
-_CURRENT = {DATA: 3, CHECKPOINT: 3, MODEL: 5, RUN: 2, JOURNAL: 1, LINKS: 1}
+_CURRENT = {DATA: 4, CHECKPOINT: 4, MODEL: 5, RUN: 2, JOURNAL: 1, LINKS: 1}
 
 
 def stamp(kind: str) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from fairseq_coref.core.document import Document, EmptyNode, Mention, Word, in_order
+from fairseq_coref.core.document import Document, EmptyNode, Mention, SoftLabel, Word, in_order
 
 
 class Window(NamedTuple):
@@ -51,6 +51,7 @@ def passages(document: Document, ranges: Iterable[range]) -> Iterator[Document]:
             document.part,
             document.genre,
             document.scheme,
+            soft_labels=tuple(_soft_labels_within(document, words)),
             empty_nodes=tuple(_nodes_within(document, words)),
         )
 
@@ -68,6 +69,21 @@ def _nodes_within(document: Document, words: range) -> Iterator[EmptyNode]:
     for position, governor, relation in nodes[inside]:
         if governor in words:
             yield EmptyNode(position - words.start, governor - words.start, relation)
+
+
+def _soft_labels_within(document: Document, words: range) -> Iterator[SoftLabel]:
+    """The probability of antecedents before these words is shared out among the other choices."""
+    labels, first = document.soft_labels, words.start
+    inside = slice(bisect_left(labels, (first,)), bisect_left(labels, (words.stop,)))
+    for start, end, probability, antecedents in labels[inside]:
+        left = 1 - sum(share for earlier, _, share in antecedents if earlier < first)
+        kept = tuple(
+            (a - first, b - first, share / max(left, share))
+            for a, b, share in antecedents
+            if a in words and b in words
+        )
+        if end in words:
+            yield SoftLabel(start - first, end - first, probability, kept)
 
 
 def even_chunks(document: Document, size: int) -> list[range]:

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from fairseq_coref.core.document import Document, EmptyNode, Mention, Source, Word
+from fairseq_coref.core.document import Document, EmptyNode, Mention, SoftLabel, Source, Word
 
 
 def to_json(document: Document) -> dict[str, Any]:
@@ -19,6 +19,7 @@ def to_json(document: Document) -> dict[str, Any]:
         "entities": [
             [[m.start, m.end, m.gaps, m.head, m.kind] for m in e] for e in document.entities
         ],
+        "soft_labels": document.soft_labels,
         "empty_nodes": document.empty_nodes,
         "source": document.source and asdict(document.source),
     }
@@ -40,6 +41,7 @@ def from_json(row: dict[str, Any]) -> Document:
         scheme=row["scheme"],
         sentences=tuple(tuple(Word(*word) for word in sentence) for sentence in row["sentences"]),
         entities=tuple(tuple(_mention(*own) for own in entity) for entity in row["entities"]),
+        soft_labels=tuple(map(SoftLabel.from_json, row.get("soft_labels", ()))),
         empty_nodes=tuple(EmptyNode(*node) for node in row.get("empty_nodes", ())),
         source=source and Source(**source | {"lines": tuple(source["lines"])}),
     )

@@ -7,7 +7,7 @@ from typing import Any
 
 from fairseq_coref.core.document import Document, Mention, Word, count_mentions, kind_of
 from fairseq_coref.core.omissions import Omissions
-from fairseq_coref.formats import character_rows
+from fairseq_coref.formats import character_rows, soft_label_rows
 from fairseq_coref.formats.character_rows import are_clusters, is_table, types_of
 from fairseq_coref.formats.corpus_file import NO_SPEAKER, CorpusFile, split_key
 from fairseq_coref.formats.text_file import ReadOptions
@@ -15,7 +15,7 @@ from fairseq_coref.formats.text_file import ReadOptions
 # What `resolve` adds to a row, and what would be stale beside other clusters.
 _ABOUT_CLUSTERS = (
     "char_clusters names types aliases quotations confidences resolved_text replacements "
-    "named_once entity_ids"
+    f"named_once entity_ids {soft_label_rows.FIELD}"
 ).split()
 _ABOUT_WORDS = ("sentences", "speakers")
 
@@ -91,7 +91,7 @@ def read_row(file: CorpusFile, index: int, row: dict[str, Any]) -> Document:
             "'char_clusters' differs from 'clusters', which is the one that is read. To have "
             "'char_clusters' read, remove 'clusters'.",
         )
-    return document
+    return soft_label_rows.read(file, index, row, document)
 
 
 def _speakers(file: CorpusFile, index: int, row: dict[str, Any]) -> list[list[str | None]]:
@@ -150,4 +150,6 @@ def _new_row(document: Document) -> dict[str, Any]:
     row["sentences"] = [[word.text for word in sentence] for sentence in document.sentences]
     if any(word.speaker for word in document.words):
         row["speakers"] = [[w.speaker or "-" for w in sentence] for sentence in document.sentences]
+    if document.soft_labels:
+        row[soft_label_rows.FIELD] = document.soft_labels
     return row

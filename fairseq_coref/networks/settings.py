@@ -10,6 +10,7 @@ DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"
 class PointerSettings:
     encoder: str = DEFAULT_ENCODER
     revision: str | None = None
+    encoder_layers: int = 0  # the lowest, which alone are kept; 0 keeps all
     adapter_rank: int = 0  # 0 fine-tunes the whole encoder
     frozen_layers: int = 0  # the lowest, which get neither gradients nor adapters
     schemes: tuple[str, ...] = ("default",)

@@ -32,7 +32,7 @@ ARCHITECTURES = {
             "pointer",
             predictors.pointer,
             prediction_options=("scheme", "given_mentions", "encoder", "zeros"),
-            training_options=("adapter_rank", "frozen_layers", "given_mentions"),
+            training_options=("encoder_layers", "adapter_rank", "frozen_layers", "given_mentions"),
             gives_confidences=True,
         ),
         Architecture(

@@ -19,6 +19,7 @@ from fairseq_coref.settling.confidence import UNCALIBRATED, Calibration
 if TYPE_CHECKING:
     import torch
 
+    from fairseq_coref.networks.pointer.ensemble import Ensemble
     from fairseq_coref.networks.pointer.predictor import PointerPredictor
 
 
@@ -81,7 +82,7 @@ def pointer(model: ModelChoice) -> "PointerPredictor":
     return PointerPredictor(network, model.scheme, model.given_mentions, model.zeros)
 
 
-def ensemble(model: ModelChoice) -> Predictor:
+def ensemble(model: ModelChoice) -> "Ensemble":
     from fairseq_coref.networks.pointer.ensemble import Ensemble
 
     if model.zeros:

@@ -83,8 +83,11 @@ def _introduction(config: ModelConfig, given_mentions: bool) -> Iterator[str]:
             config.settings.get("adapter_rank"),
             config.settings.get("revision") or config.settings.get("encoder_revision"),
         )
+        layers = config.settings.get("encoder_layers") if config.arch == "pointer" else None
         yield (
-            f"Its encoder is {_text(config.settings['encoder'])}"
+            "Its encoder is "
+            + (f"the lowest {layers} layers of " if layers else "")
+            + f"{_text(config.settings['encoder'])}"
             + (f" at revision {_text(revision)}" if revision else "")
             + (f", not included, under adapters of rank {rank}.\n" if rank else f", {use}.\n")
         )

@@ -4,11 +4,9 @@ import logging
 import shlex
 import shutil
 from collections.abc import Sequence
-from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
-from fairseq_coref import plugin
 from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.files import whole_folder, write_lines
@@ -26,10 +24,10 @@ from fairseq_coref.training.card import CURVE, card_lines
 from fairseq_coref.training.checkpoints import export_checkpoints
 from fairseq_coref.training.evaluation import evaluate
 from fairseq_coref.training.fine_tuning import finish_fine_tuning
-from fairseq_coref.training.monitor import monitored
-from fairseq_coref.training.recipes import TEX2KOR_SENTENCES, Plan, plan_training
+from fairseq_coref.training.recipes import TEX2KOR_SENTENCES, plan_training
 from fairseq_coref.training.request import Request
 from fairseq_coref.training.run_folder import RunFolder, check_out, is_written, open_run
+from fairseq_coref.training.running import run_fairseq
 
 logger = logging.getLogger(__name__)
 
@@ -67,7 +65,7 @@ def train(
             logger.info("Resuming from the last checkpoint in %s.", run.checkpoints)
         print(shlex.join(plan.command), flush=True)
         if not run.record["trained"]:
-            _run_fairseq(run, plan, request)
+            run_fairseq(run, plan, request)
             run.update(trained=True)
 
         with whole_folder(out) as draft:
@@ -92,9 +90,12 @@ def train(
 
 
 def check_input(request: Request, subsets: Subsets, schemes: Sequence[str]) -> None:
-    choose_device(request.device)
+    if choose_device(request.device).type != "cpu" and (request.processes or 1) > 1:
+        raise InputError("--processes is for a CPU. Add --device cpu, or use torchrun for GPUs.")
     if fairseq_compat.is_one_of_torchrun():
-        raise InputError("train is one process. Give torchrun the fairseq-train line it prints.")
+        raise InputError(
+            "train has its own --processes. Give torchrun the fairseq-train line it prints."
+        )
     request.preparation.check_schemes(schemes)
     for name, documents in subsets.items():
         annotated = {document.scheme for document in documents if document.entities}
@@ -122,18 +123,6 @@ def _prepare(
     for name in subsets:
         check_window_lengths(data.subset(name))
     return data
-
-
-def _run_fairseq(run: RunFolder, plan: Plan, request: Request) -> None:
-    """In this process, so that no trainer outlives a kill."""
-    from fairseq_cli.train import cli_main
-
-    command = [*plan.command, *fairseq_compat.select_device(choose_device(request.device))]
-    plugin.register()
-    logger.info("fairseq's log is in %s.", run.log)
-    first = fairseq_compat.validating_first() if request.init else nullcontext()
-    with monitored(run, plan), fairseq_compat.command_line(command), first:
-        cli_main()
 
 
 def _export(run: RunFolder, folder: Path, compact: bool) -> None:

@@ -53,7 +53,8 @@ Recipe = tuple[dict[str, Any], Schedule]  # flags without their dashes
 
 def plan_training(request: Request, data: PreparedData, checkpoints: Path) -> Plan:
     recipe = _RECIPES[request.architecture().name]
-    flags, (epochs, updates_per_epoch, _) = recipe(request, data, passed_on(request.fairseq_flags))
+    passed = passed_on(request.fairseq_flags, request.processes or 1)
+    flags, (epochs, updates_per_epoch, _) = recipe(request, data, passed)
     if _is_gentle(request, data):
         flags["lr"] = round(flags["lr"] * _GENTLE_SHARE, 6)
     flags |= {"given-mentions": None} if request.given_mentions else {}
@@ -64,7 +65,7 @@ def plan_training(request: Request, data: PreparedData, checkpoints: Path) -> Pl
         "maximize-best-checkpoint-metric": None,
         "save-dir": checkpoints,
         "no-epoch-checkpoints": None,
-        "distributed-world-size": 1,
+        "distributed-world-size": request.processes or 1,
         "log-format": "json",
         "log-interval": 1,
     }
@@ -175,6 +176,7 @@ def _encoder_choice(request: Request) -> tuple[dict[str, Any], float]:
             _pinned(request.encoder or DEFAULT_ENCODER),
             request.adapter_rank or 0,
         )
+        flags |= {"encoder-layers": request.encoder_layers} if request.encoder_layers else {}
         flags |= {"adapter-rank": rank} if rank else {}
         flags |= {"frozen-layers": request.frozen_layers} if request.frozen_layers else {}
     return flags, _ADAPTER_RATE if rank else _full_rate(config)

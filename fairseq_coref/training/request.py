@@ -14,7 +14,14 @@ from fairseq_coref.data.sequences.choices import ENCODING_CHOICES
 from fairseq_coref.networks.model_folder import read_config, weights_digest
 from fairseq_coref.resolving.architectures import ARCHITECTURES, Architecture, architecture_of
 
-_INHERITED = ("arch", "encoder", "adapter_rank", "frozen_layers", *ENCODING_CHOICES)
+_INHERITED = (
+    "arch",
+    "encoder",
+    "encoder_layers",
+    "adapter_rank",
+    "frozen_layers",
+    *ENCODING_CHOICES,
+)
 _PARTICULAR = sorted({name for own in ARCHITECTURES.values() for name in own.training_options})
 
 
@@ -24,12 +31,14 @@ class Request:
 
     arch: str | None = None
     encoder: str | None = None
+    encoder_layers: int | None = None
     adapter_rank: int | None = None
     frozen_layers: int | None = None
     word_vectors: str | None = None
     given_mentions: bool = False
     init: str | None = None
     epochs: int | None = None
+    processes: int | None = None
     folds: int | None = None
     compact: bool = False
     device: str | None = None
@@ -64,6 +73,8 @@ class Request:
         for name, documents in subsets.items():
             for document in documents:
                 data.update(json.dumps([name, document.scheme, *_annotation(document)]).encode())
+                if document.soft_labels:
+                    data.update(json.dumps(document.soft_labels).encode())
         identity = json.loads(json.dumps(self.chosen()))
         for name in "compact", "device":  # what is learned does not depend on them
             identity.pop(name, None)

@@ -26,7 +26,7 @@ class Schedule(NamedTuple):
     updates: int
 
 
-def passed_on(flags: Sequence[str]) -> argparse.Namespace:
+def passed_on(flags: Sequence[str], processes: int = 1) -> argparse.Namespace:
     """Those of fairseq-train's flags that change the number of updates."""
     parser = argparse.ArgumentParser(add_help=False, exit_on_error=False, allow_abbrev=False)
     for name in "--chunk-words", "--max-tokens", "--max-epoch", "--max-update":
@@ -35,7 +35,7 @@ def passed_on(flags: Sequence[str]) -> argparse.Namespace:
     parser.add_argument("--update-freq", type=lambda text: list(map(int, text.split(","))))
     parser.add_argument("--as-given", action="store_true")
     try:
-        return parser.parse_known_args(flags)[0]
+        return parser.parse_known_args(flags, argparse.Namespace(processes=processes))[0]
     except argparse.ArgumentError as error:
         raise InputError(f"after --: {error}.") from None
 
@@ -51,6 +51,7 @@ def plan_schedule(
     dataset.samples_up = not passed.as_given
     indices, size = dataset.ordered_indices(), passed.batch_size or batch_size
     batches = len(dataset.batch_by_size(indices, passed.max_tokens, size))
+    batches = math.ceil(batches / passed.processes)
     # One value for each epoch, and the last for all after it.
     per_epoch = [math.ceil(batches / max(1, summed)) for summed in passed.update_freq or [1]]
     suited = min(

@@ -4,9 +4,12 @@ import pytest
 
 from fairseq_coref.cli import train
 from fairseq_coref.core.files import read_json, write_json
+from fairseq_coref.data.folder import PreparedData
 from fairseq_coref.formats import read_corpus
 from fairseq_coref.networks.encoder.reader import EncoderReader
+from fairseq_coref.networks.model_location import locate_model
 from fairseq_coref.resolving.pipeline import Pipeline
+from fairseq_coref.resolving.predictors import ModelChoice
 from fairseq_coref.training import teaching
 from fairseq_coref.training.teaching import drawn_passages
 from tests.documents import document
@@ -44,6 +47,43 @@ def test_a_student_learns_its_teachers_labels_which_are_made_once(
     )
     assert "finished already" in cli(*command, "--out", tmp_path / "student").err
     assert used == {"student"}
+
+
+@pytest.mark.parametrize(
+    ("flags", "is_soft"), [([], True), (["--hard-labels"], False), (["--arch=span_ranker"], False)]
+)
+def test_a_pointer_student_gets_a_pointer_teachers_probabilities(
+    cli, pointer_model, texts, tmp_path, trained_on, flags, is_soft
+):
+    cli("distil", "--teacher", pointer_model, "--texts", texts, "--out", tmp_path / "s", *flags)
+    labelled = read_corpus(trained_on[0].train[0].path)
+    assert {bool(own.soft_labels) for own in labelled} == {is_soft}
+    assert any(0 < label.probability < 1 for d in labelled for label in d.soft_labels) == is_soft
+
+
+def test_a_student_learns_from_probabilities_what_its_teacher_finds(
+    cli, pointer_model, encoder, tmp_path
+):
+    student, valid = tmp_path / "student", SAMPLE / "valid.jsonl"
+    given = "--teacher", pointer_model, "--texts", SAMPLE / "train.jsonl", "--encoder", encoder
+    cli("distil", *given, "--epochs", 3, "--out", student)
+    prepared = PreparedData.open(tmp_path / "student.training/data")
+    assert all(chunk.soft_labels for (chunk,) in prepared.training_chunks("train", 1200))
+    for model in pointer_model, student:
+        cli("resolve", valid, "--model", model, "--out", tmp_path / f"{model.name}.jsonl")
+    outputs = tmp_path / "pointer.jsonl", tmp_path / "student.jsonl"
+    assert cli("score", *outputs, "--json").json["conll"] > 75
+
+
+def test_several_processes_make_the_labels_of_one(tmp_path, monkeypatch):
+    monkeypatch.setattr(teaching, "_WORDS_IN_A_FILE", 20)
+    teacher = teaching.Teacher(ModelChoice(locate_model("rules")))
+    stories = [document(STORY.format(name).replace(".", " ."), name=name) for name in NAMES]
+    one, two = (
+        [path.read_text() for _, path in teaching.labelled_files(teacher, stories, [None], *own)]
+        for own in ((tmp_path / "one", 1), (tmp_path / "two", 2))
+    )
+    assert one == two and len(one) == len(NAMES)
 
 
 def test_passages_come_from_all_over_and_a_smaller_draw_begins_a_larger():

@@ -41,7 +41,8 @@ def test_a_span_is_a_mention_by_its_mean_logit():
         heights = torch.tensor(list(margins.values())) + ensemble._FLOOR
         return torch.tensor([places[name] for name in margins]), heights
 
-    agreed = ensemble._agreed_mentions([likely(a=3.0, b=1.0, c=4.0), likely(a=-1.0, b=-2.0)])
+    margins = ensemble._mean_margins([likely(a=3.0, b=1.0, c=4.0), likely(a=-1.0, b=-2.0)])
+    agreed = ensemble._agreed_mentions(*margins)
     assert agreed == [Mention(0, 0)]
 
 

@@ -74,6 +74,21 @@ def test_version_4_keeps_its_partner(cli, stored, tmp_path):
     assert any(mention.kind for mention in read_corpus(out)[0].mentions)  # the partner's
 
 
+def test_version_4_keeps_a_teachers_probabilities(stored):
+    (prepared,) = PreparedData.open(stored.with_name("4") / "data").subset("train").documents
+    (expected,) = read_corpus(stored.with_name("4") / "taught.jsonl")
+    assert prepared.soft_labels == expected.soft_labels != ()
+
+
+def test_dropped_layers_stay_dropped(cli, stored, tmp_path):
+    out, fifth = tmp_path / "out.conllu", stored.with_name("5")
+    cli("export", stored.with_name("4") / "shallow.pt", tmp_path / "exported")
+    for model in fifth / "shallow", tmp_path / "exported":
+        flags = "--full-precision", "--model-alone", "--out", out
+        cli("resolve", "corpus.conllu", "--model", model, *flags)
+        assert entities(out) == entities(fifth / "shallow.conllu") != [[]]
+
+
 def test_links_give_the_pairs_that_they_did(stored):
     pair = PairSampler(stored / "links", held_out=False).draw(False, random.Random(0))
     assert {" ".join(word.text for word in text.words) for text in pair[:2]} == {

@@ -38,6 +38,17 @@ def test_torchrun_learns_validates_on_the_whole_dev_set_and_resumes(cli, encoder
     )
 
 
+def test_train_shares_each_update_among_processes(cli, encoder, tmp_path):
+    given = "--train", TRAIN, "--valid", VALID, "--encoder", encoder, "--epochs", 2
+    done = cli("train", *given, "--processes", 2, "--out", tmp_path / "model")
+    log = (tmp_path / "model.training/train.log").read_text()
+    assert "training on 2 devices" in log
+    assert "(epoch 2 @ 50 updates" in log and "--total-num-update 51 " in done.out
+    history = json.loads((tmp_path / "model.training/run.json").read_text())["history"]
+    assert history[-1]["conll"] > 60
+    assert not [own for own in psutil.Process().children() if "spawn_main" in str(own.cmdline())]
+
+
 def test_shards_merge_into_the_entities_of_one_process(cli, pointer_model, tmp_path):
     run = pointer_model.with_suffix(".training")
     checkpoint, data = run / "checkpoints/checkpoint_best.pt", run / "data"

@@ -31,6 +31,7 @@ def split_multiwords(document: Document, omissions: Omissions) -> Document:
             EmptyNode(starts[position], starts[governor], relation)
             for position, governor, relation in empty_nodes_of(document)
         ),
+        soft_labels=(),
         source=None,
         text=None,
         offsets=(),

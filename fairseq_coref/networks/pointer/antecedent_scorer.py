@@ -84,8 +84,9 @@ def _rows(table: Tensor, chosen: Tensor) -> Tensor:
     return nn.functional.embedding(chosen, table.contiguous())
 
 
-def marginal_loss(logits: Tensor, is_correct: Tensor) -> Tensor:
+def marginal_loss(logits: Tensor, is_correct: Tensor, weights: Tensor | float = 1) -> Tensor:
     """Negative log probability of pointing to any right antecedent, or to none if none is."""
     logits = nn.functional.pad(logits, (1, 0))
     is_correct = torch.cat([~is_correct.any(1, keepdim=True), is_correct], 1)
-    return (logits.logsumexp(1) - logits.masked_fill(~is_correct, IMPOSSIBLE).logsumexp(1)).sum()
+    losses = logits.logsumexp(1) - logits.masked_fill(~is_correct, IMPOSSIBLE).logsumexp(1)
+    return (weights * losses).sum()

@@ -1,8 +1,10 @@
 """Several pointer networks as one: they agree on the mentions, and then on each one's link."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
+from statistics import fmean
 from typing import TypeVar
 
 import torch
@@ -15,6 +17,7 @@ from fairseq_coref.networks.pointer.linker import Linker
 from fairseq_coref.networks.pointer.mention_finder import choose_mentions
 from fairseq_coref.networks.pointer.network import PointerNetwork
 from fairseq_coref.networks.pointer.predictor import PointerPredictor
+from fairseq_coref.networks.pointer.targets import Span
 
 # How far below its threshold a network can put a span. So only a few spans need to be kept.
 _FLOOR = 6.0
@@ -34,28 +37,62 @@ class Ensemble:
         self, batch: Sequence[Document], on_words: Callable[[int], None] = lambda _: None
     ) -> list[Document]:
         resolved = []
-        readings = zip(*(own.network.read_many(batch) for own in self._members), strict=True)
-        for document, read in zip(batch, readings, strict=True):
-            resolved.append(self._predict(document, read) if document.words else document)
+        for document, reading in zip(batch, self.read(batch), strict=True):
+            if reading and self._members[0].given_mentions:
+                document = reading.linked(document.entities)
+            elif reading:
+                document = reading.linked([reading.mentions()])
+            resolved.append(document)
             on_words(len(document.words))
         return resolved
 
-    def _predict(
-        self, document: Document, readings: Sequence[Iterable[EncodedSegment]]
-    ) -> Document:
-        ruled = [(own.network, own.with_scheme(document)) for own in self._members]
-        encoded = [
+    @torch.inference_mode()
+    def read(self, batch: Sequence[Document]) -> Iterator["Reading | None"]:
+        """None for a document with no words."""
+        segments = zip(*(own.network.read_many(batch) for own in self._members), strict=True)
+        for document, read in zip(batch, segments, strict=True):
+            yield Reading(self._members, document, read) if document.words else None
+
+
+class Reading:
+    """A document as an ensemble's networks have encoded it."""
+
+    def __init__(
+        self,
+        members: Sequence[PointerPredictor],
+        document: Document,
+        segments: Sequence[Iterable[EncodedSegment]],
+    ) -> None:
+        self.document = document
+        ruled = [(own.network, own.with_scheme(document)) for own in members]
+        self._encoded = [
             (network, own, network.encode_together([own], read))
-            for (network, own), read in zip(ruled, readings, strict=True)
+            for (network, own), read in zip(ruled, segments, strict=True)
         ]
-        entities: Sequence[Sequence[Mention]] = document.entities
-        if not self._members[0].given_mentions:
-            entities = [_agreed_mentions([_likely_spans(*own) for own in encoded])]
-        linked = [
-            network.predict_together([own.with_entities(entities)], words, given=True)[0]
-            for network, own, words in encoded
+
+    @cached_property
+    @torch.inference_mode()
+    def _margins(self) -> tuple[Tensor, Tensor]:
+        return _mean_margins([_likely_spans(*own) for own in self._encoded])
+
+    def mentions(self) -> list[Mention]:
+        return _agreed_mentions(*self._margins)
+
+    def probabilities(self) -> dict[Span, float]:
+        """That a span is a mention, for all but the most unlikely."""
+        spans, margins = self._margins
+        threshold = fmean(net.unbiased_threshold(own.scheme) for net, own, _ in self._encoded)
+        pairs = zip(spans.tolist(), (margins + threshold).sigmoid().tolist(), strict=True)
+        return {(start, end): probability for (start, end), probability in pairs}
+
+    @torch.inference_mode()
+    def linked(self, mentions: Sequence[Sequence[Mention]]) -> Document:
+        """With these mentions, however they are grouped, in the entities that the networks see."""
+        each = [
+            network.predict_together([own.with_entities(mentions)], words, given=True)[0]
+            for network, own, words in self._encoded
         ]
-        return _agreed_links(document, linked)
+        return _agreed_links(self.document, each)
 
 
 def _likely_spans(
@@ -69,13 +106,16 @@ def _likely_spans(
     return spans, heights
 
 
-def _agreed_mentions(likely: Sequence[tuple[Tensor, Tensor]]) -> list[Mention]:
-    """Those whose mean logit passes the mean threshold."""
+def _mean_margins(likely: Sequence[tuple[Tensor, Tensor]]) -> tuple[Tensor, Tensor]:
+    """[spans, 2], and by how much the mean logit of each passes the mean threshold."""
     listed, heights = map(torch.cat, zip(*likely, strict=True))
     if not len(listed):
-        return []
+        return listed, heights
     spans, index = listed.unique(dim=0, return_inverse=True)
-    margins = heights.new_zeros(len(spans)).index_add(0, index, heights) / len(likely) - _FLOOR
+    return spans, heights.new_zeros(len(spans)).index_add(0, index, heights) / len(likely) - _FLOOR
+
+
+def _agreed_mentions(spans: Tensor, margins: Tensor) -> list[Mention]:
     return [Mention(*span) for span in choose_mentions(spans[margins > 0], margins[margins > 0])]
 
 

@@ -29,7 +29,10 @@ IN_ENCODER = "encoder.transformer."
 
 
 def new_pointer(settings: PointerSettings) -> PointerNetwork:
-    return PointerNetwork(load_pretrained(settings.encoder, settings.revision), settings)
+    pretrained = load_pretrained(
+        settings.encoder, settings.revision, layers=settings.encoder_layers
+    )
+    return PointerNetwork(pretrained, settings)
 
 
 def _stored_weights(network: PointerNetwork) -> dict[str, Tensor]:
@@ -85,8 +88,10 @@ def _encoder_from_files(folder: Path, settings: PointerSettings) -> Pretrained |
         for name, tensor in read_weights(folder / WEIGHTS).items():
             if name.startswith(IN_ENCODER):
                 weights[name.removeprefix(IN_ENCODER)] = tensor
+        config = files.config()
+        config["num_hidden_layers"] = settings.encoder_layers or config["num_hidden_layers"]
         try:
-            return Pretrained(FastEncoder(files.config(), weights), files.tokenizer(), None)
+            return Pretrained(FastEncoder(config, weights), files.tokenizer(), None)
         except RuntimeError as error:  # torch's error for shapes that do not fit
             raise ValueError(f"its weights do not fit its encoder: {error}") from None
 

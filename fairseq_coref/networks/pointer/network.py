@@ -5,14 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate, chain, pairwise
-from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from fairseq_coref.core.document import Document, Entity, Mention, reading_order
 from fairseq_coref.core.errors import InputError
-from fairseq_coref.data.sampling import Chunk
 from fairseq_coref.networks.encoder.inputs import WordFacts, word_facts
 from fairseq_coref.networks.encoder.pretrained import Pretrained
 from fairseq_coref.networks.encoder.reader import EncodedSegment
@@ -29,21 +27,20 @@ from fairseq_coref.networks.pointer.head_finder import HeadFinder
 from fairseq_coref.networks.pointer.linker import BLOCK, Linker, likely_links
 from fairseq_coref.networks.pointer.mention_finder import MentionFinder, choose_mentions
 from fairseq_coref.networks.pointer.mentions import MentionEncoder, Mentions, joined_mentions
+from fairseq_coref.networks.pointer.targets import (
+    NO_MENTION,
+    Span,
+    Target,
+    link_rows,
+    looked_up,
+    targets_of,
+)
 from fairseq_coref.networks.pointer.zeros import ZeroProposer, overt_part
 from fairseq_coref.networks.settings import PointerSettings
 
 _COARSE_WEIGHT = 0.3
 _TYPE_WEIGHT = 0.5
 _HEAD_WEIGHT = 0.3
-
-Span = tuple[int, int]
-
-
-class _Gold(NamedTuple):
-    entity: int  # -1 for a span that is no mention
-    kind: str | None = None
-    is_cut_off: bool = False
-    head: int | None = None  # counted from the span's first word
 
 
 class PointerNetwork(nn.Module):
@@ -145,8 +142,11 @@ class PointerNetwork(nn.Module):
         return bool(self.marks_singletons[self.scheme_index(scheme)])
 
     def mention_threshold(self, scheme: str | None) -> float:
+        return self.unbiased_threshold(scheme) - self._biases(scheme)[0]
+
+    def unbiased_threshold(self, scheme: str | None) -> float:
         """Lower where only linked mentions count, as linking then has the last word."""
-        return (0.0 if self.has_singletons(scheme) else -1.0) - self._biases(scheme)[0]
+        return 0.0 if self.has_singletons(scheme) else -1.0
 
     def _biases(self, scheme: str | None) -> tuple[float, float]:
         """Towards more mentions, and towards more links."""
@@ -163,40 +163,35 @@ class PointerNetwork(nn.Module):
         self, documents: Sequence[Document], words: Tensor, given_mentions: bool
     ) -> TrainingLoss:
         """For passages of one scheme, whose `words` are end to end."""
-        facts, entity_of = self._facts(documents, words), _gold_spans(documents)
+        facts, (probabilities, targets) = self._facts(documents, words), targets_of(documents)
         if given_mentions:  # a passage with none must still give a gradient
-            return TrainingLoss(0 * words.sum(), self._link_loss(words, facts, entity_of))
+            return TrainingLoss(0 * words.sum(), self._link_loss(words, facts, targets))
         blocks = self.finder(words, facts.sentence)
         spans, logits = (torch.cat(parts) for parts in zip(*blocks, strict=True))
-        gold = spans.new_tensor([start * len(words) + end for start, end in entity_of])
-        is_gold = torch.isin(spans[:, 0] * len(words) + spans[:, 1], gold)
         mention_loss = nn.functional.binary_cross_entropy_with_logits(
-            logits, is_gold.float(), reduction="sum"
+            logits, looked_up(spans, probabilities), reduction="sum"
         )
         if self.zeros:
             mention_loss = mention_loss + self.zeros.loss(documents, words)
         # The finder's likeliest mistakes are linked too, as they will be in prediction.
-        wrong = logits.detach().masked_fill(is_gold, IMPOSSIBLE)
+        is_linked = looked_up(spans, dict.fromkeys(targets, 1.0)).bool()
+        wrong = logits.detach().masked_fill(is_linked, IMPOSSIBLE)
         floor = self.mention_threshold(documents[0].scheme) - 1
-        top = wrong.topk(min(len(wrong), len(entity_of) // 4))
+        top = wrong.topk(min(len(wrong), len(targets) // 4))
         for start, end in spans[top.indices[top.values > floor]].tolist():
-            entity_of[start, end] = _Gold(-1)
-        return TrainingLoss(mention_loss, self._link_loss(words, facts, entity_of))
+            targets[start, end] = NO_MENTION
+        return TrainingLoss(mention_loss, self._link_loss(words, facts, targets))
 
-    def _link_loss(self, words: Tensor, facts: WordFacts, entity_of: dict[Span, _Gold]) -> Tensor:
-        if not entity_of:
+    def _link_loss(self, words: Tensor, facts: WordFacts, targets: dict[Span, Target]) -> Tensor:
+        if not targets:
             return words.new_zeros(())
-        ordered = sorted(entity_of, key=lambda span: (span[0], -span[1]))
+        ordered = sorted(targets, key=lambda span: (span[0], -span[1]))
         mentions = self.mentions(words, facts, facts.form.new_tensor(ordered))
-        index = mentions.index
-        gold = [entity_of[span] for span in ordered]
-        entity = index.new_tensor([own.entity for own in gold])
+        gold = [targets[span] for span in ordered]
         scores = self.scorer(mentions, mentions)
-        corefer = (entity[:, None] == entity) & (entity >= 0) & (index[:, None] > index)
-        # Calling it new would teach that a text's first pronoun has no antecedent.
-        taught = index.new_tensor([not own.is_cut_off for own in gold]).bool()
-        loss = marginal_loss(scores.fine[taught], corefer.gather(1, scores.best)[taught])
-        loss = loss + _COARSE_WEIGHT * marginal_loss(scores.coarse[taught], corefer[taught])
+        rows, corefer, shares = link_rows(gold, words.device)
+        loss = marginal_loss(scores.fine[rows], corefer.gather(1, scores.best[rows]), shares)
+        loss = loss + _COARSE_WEIGHT * marginal_loss(scores.coarse[rows], corefer, shares)
         if self.types:
             loss = loss + _TYPE_WEIGHT * self.types.loss(mentions.vectors, [g.kind for g in gold])
         if self.heads:
@@ -275,20 +270,6 @@ class PointerNetwork(nn.Module):
             for antecedents, new in likely_links(scores.fine + bias, pool[scores.best]):
                 linker.link(antecedents, new)
         return linker
-
-
-def _gold_spans(documents: Sequence[Document]) -> dict[Span, _Gold]:
-    spans, offset = dict[Span, _Gold](), 0
-    for document in documents:
-        cut_off = document.cut_off if isinstance(document, Chunk) else ()
-        for entity in document.entities:
-            number = len(spans)
-            for m in entity:
-                head = None if m.head is None else m.head - m.start
-                gold = _Gold(number, m.kind, m[:2] in cut_off, head)
-                spans[m.start + offset, m.end + offset] = gold
-        offset += len(document.words)
-    return spans
 
 
 def _with_heads(

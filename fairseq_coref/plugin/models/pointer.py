@@ -35,6 +35,7 @@ _SIZES = ("max_mention_width", "word_size", "hidden_size", "top_antecedents")
 class PointerConfig(FairseqDataclass):
     encoder: str = field(default=DEFAULT_ENCODER, metadata={"help": "Hugging Face name or folder"})
     encoder_revision: str = field(default="", metadata={"help": "commit of the encoder on the hub"})
+    encoder_layers: int = field(default=0, metadata={"help": "keep only this many, the lowest"})
     adapter_rank: int = field(
         default=0, metadata={"help": "train low-rank adapters, not the whole encoder"}
     )
@@ -97,7 +98,8 @@ class PointerModel(DocumentModel):
         from fairseq_coref.plugin.models.inheriting import inherit_schemes
 
         sizes = {name: getattr(cfg, name) for name in _SIZES}
-        if min(sizes.values()) < 1 or min(cfg.adapter_rank, cfg.frozen_layers) < 0:
+        depths = cfg.encoder_layers, cfg.frozen_layers
+        if min(sizes.values()) < 1 or min(cfg.adapter_rank, *depths) < 0:
             raise InputError("the sizes of a pointer model must be positive.")
         if cfg.word_size % 2 or cfg.hidden_size % 2:
             raise InputError("--word-size and --hidden-size must be even.")
@@ -116,6 +118,7 @@ class PointerModel(DocumentModel):
             settings = PointerSettings(
                 encoder=cfg.encoder,
                 revision=cfg.encoder_revision or None,
+                encoder_layers=cfg.encoder_layers,
                 adapter_rank=cfg.adapter_rank,
                 frozen_layers=cfg.frozen_layers,
                 schemes=task.schemes,
@@ -171,7 +174,7 @@ class PointerModel(DocumentModel):
         by_scheme = defaultdict(list)
         for group, readings in zip(groups, self._read([own[0] for own in groups]), strict=True):
             for chunk in group:
-                if not self.network.has_singletons(chunk.scheme):
+                if not (self.network.has_singletons(chunk.scheme) or chunk.soft_labels):
                     chunk = _with_mentions_of(group, chunk)
                 by_scheme[chunk.scheme].append((chunk, readings))
         device = self.network.encoder.device
