@@ -1,7 +1,7 @@
 """retrieval.py MODEL CACHE QUESTIONS...: do names help a search find the chunk with the answer?
 
-Each row of QUESTIONS has a `doc_key`, a `text`, and `questions` with the `span` of their answers. All
-of a file's chunks are ranked for each question, and the mean reciprocal rank at 10 is printed.
+Each row of QUESTIONS has a `doc_key`, a `text`, and `questions` with the `span` of their answers.
+All of a file's chunks are ranked for each question. The mean reciprocal rank at 10 is printed.
 Predictions and embeddings are kept in CACHE. With --bm25, no text is embedded.
 """
 

@@ -16,50 +16,54 @@ _COMPANIONS = 4
 
 
 class Index:
-    """Profiles, by their names and by what those may be shortened to."""
+    """Profiles by their names and, apart so as not to crowd those out, by shorter forms."""
 
     def __init__(self) -> None:
-        self._first: dict[str, list[Profile]] = {}
+        self._by_name: dict[str, list[Profile]] = {}
+        self._by_part: dict[str, list[Profile]] = {}
         self._by_company: dict[int, Profile] = {}
 
-    def add(self, profile: Profile, part: Profile) -> None:
-        """Under the names of `part`, which is the profile itself or has just joined it."""
-        for key in {key for form in part.forms for key in (*_keys(form), *_short_keys(form))}:
-            first = self._first.setdefault(key, [])
-            if profile in first:
-                continue
-            if len(first) < _CROWD:
-                first.append(profile)
-            elif any(key in (form.key, form.words[-1]) for form in part.forms):
-                self._by_company |= dict.fromkeys(_with_company(key, part), profile)
+    def add(self, profile: Profile, joined: Profile) -> None:
+        """Under the names of `joined`, which is the profile itself or has just joined it."""
+        for form in joined.forms:
+            for table, keys in (self._by_name, _names(form)), (self._by_part, _parts(form)):
+                for key in keys:
+                    first = table.setdefault(key, [])
+                    if profile in first:
+                        continue
+                    if len(first) < _CROWD:
+                        first.append(profile)
+                    elif key in (form.key, form.words[-1]):
+                        self._by_company |= dict.fromkeys(_with_company(key, joined), profile)
 
     def candidates(self, profile: Profile) -> list[Profile]:
         found: list[Profile | None] = []
-        keys = (key for form in profile.forms for key in (*_keys(form), *_nickname_keys(form)))
+        keys = (key for form in profile.forms for key in (*_names(form), *_abbreviations(form)))
         for key in dict.fromkeys(keys):
-            found += (first := self._first.get(key, []))
-            if len(first) == _CROWD:
-                found += map(self._by_company.get, _with_company(key, profile))
+            for table in self._by_name, self._by_part:
+                found += (first := table.get(key, []))
+                if len(first) == _CROWD:
+                    found += map(self._by_company.get, _with_company(key, profile))
         return list(filter(None, dict.fromkeys(found)))
 
 
-def _keys(form: Form) -> Iterator[str]:
-    yield from (form.key, form.meaning, "".join(form.words))
-    if form.person and form.person.is_full:
-        yield f"{form.words[0][0]} {form.words[-1]}"
-    elif form.initials:
-        yield form.initials
+def _names(form: Form) -> tuple[str, ...]:
+    return form.key, form.meaning, "".join(form.words)
 
 
-def _nickname_keys(form: Form) -> list[str]:
-    """Under which a Bob finds a Robert."""
-    given = variants(form.words[0]) if form.person and form.person.is_full else ()
-    return sorted({f"{name[0]} {form.words[-1]}" for name in given})
-
-
-def _short_keys(form: Form) -> tuple[str, ...]:
+def _parts(form: Form) -> set[str]:
     words = form.words
-    return words[0], words[-1], " ".join(words[:2]), " ".join(words[-2:])
+    short = f"{words[0][0]} {words[-1]}" if form.person else form.initials
+    parts = {words[0], words[-1], " ".join(words[:2]), " ".join(words[-2:]), short}
+    return parts - {""} if len(words) > 1 else set()
+
+
+def _abbreviations(form: Form) -> list[str]:
+    """Those of a nickname too, so that a Bob finds a Robert."""
+    if not (form.person and form.person.is_full):
+        return [form.initials] if form.initials else []
+    given = {form.words[0], *variants(form.words[0])}
+    return sorted({f"{name[0]} {form.words[-1]}" for name in given})
 
 
 def _with_company(key: str, profile: Profile) -> Iterator[int]:

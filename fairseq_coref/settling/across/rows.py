@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.settling.across.lexicon import load_lexicon
 from fairseq_coref.settling.across.predicates import predicated
+from fairseq_coref.settling.across.proper import names_of
 from fairseq_coref.settling.across.sightings import (
     Found,
     Row,
@@ -15,7 +16,6 @@ from fairseq_coref.settling.across.sightings import (
     combined,
     found_in,
     id_of,
-    names_of,
     near,
     own_ids,
     sightings_of,

@@ -12,12 +12,10 @@ import numpy as np
 
 from fairseq_coref.settling.across.forms import form_of, words_of
 from fairseq_coref.settling.across.lexicon import Lexicon
-from fairseq_coref.text.english import closed
-from fairseq_coref.text.english.titles import TITLES
+from fairseq_coref.settling.across.proper import is_proper, names_of, whole
 
 Row = Mapping[str, Any]
 
-MAX_NAMES = 6  # of one entity in one document
 _MAX_COMPANY = 40
 _MAX_DESCRIBING = 8  # words
 _NEAR, _NEAR_MENTIONS = 15, 6  # words on each side, of so many mentions
@@ -77,8 +75,9 @@ def found_in(row: Row, document: str) -> list[Found]:
     found, ids = [], own_ids(document, [name for name, *_ in given])
     for own_id, (name, aliases, kind, spans) in zip(ids, given, strict=True):
         spans = spans if (names := names_of(name, aliases)) else []
-        around = near(words, [start for start, _ in spans])
         mentions: list[Sequence[str]] = [words[start : end + 1] for start, end in spans]
+        names = [whole(own, mentions) for own in names] if kind != "person" else names
+        around = near(words, [start for start, _ in spans])
         found.append(Found(own_id, names, kind, mentions, around))
     return found
 
@@ -86,12 +85,6 @@ def found_in(row: Row, document: str) -> list[Found]:
 def near(words: Sequence[str], positions: Sequence[int]) -> list[str]:
     windows = (words[max(0, own - _NEAR) : own + _NEAR] for own in positions[:_NEAR_MENTIONS])
     return list(chain.from_iterable(windows))
-
-
-def names_of(name: str, aliases: Sequence[str]) -> list[str]:
-    """A bare noun may be a name without its capital, which the whole collection will show."""
-    is_bare = name.isalpha() and name.islower() and name not in closed.PRONOUNS | closed.QUANTIFIERS
-    return list(dict.fromkeys([name, *aliases]))[:MAX_NAMES] if aliases or is_bare else []
 
 
 def sightings_of(
@@ -104,7 +97,7 @@ def sightings_of(
     named = [
         own._replace(names=names)
         for own in found
-        if (names := [name for name in own.names if _is_proper(name, own, terms, lexicon)])
+        if (names := [name for name in own.names if is_proper(name, own.type, terms, lexicon)])
     ]
     named.sort(key=lambda own: (-len(own.mentions), own.id))
     forms = [form_of(own.names[0], own.type, lexicon) for own in named]
@@ -143,20 +136,6 @@ def combined(parts: Sequence[Sighting]) -> Sighting:
         company=tuple(dict.fromkeys(chain(*(own.company for own in parts))))[:_MAX_COMPANY],
         vectors=packed(unit(np.sum([unpacked(own.vectors) for own in parts], axis=0))),
     )
-
-
-def _is_proper(name: str, found: Found, terms: set[str], lexicon: Lexicon) -> bool:
-    """Not an office, nor a common noun that has a capital, as "the Company" has in a contract."""
-    form = form_of(name, found.type, lexicon)
-    if found.type == "person" and not form.person and form.words[0] in TITLES:
-        return False
-    if found.type == "person" and name.lower().startswith("the ") and form.is_ordinary:
-        return False
-    if found.type == "time" or name.islower():
-        return found.type != "time" and (not form.is_ordinary or found.type == "abstract")
-    if name.split()[-1].isupper() and len(form.spelling) <= 4:
-        return True
-    return not (form.is_ordinary and " " not in form.spelling and name.split()[-1] in terms)
 
 
 def _described(found: Found, lexicon: Lexicon) -> tuple[str, ...]:

@@ -46,8 +46,8 @@ def names_of(entity: "Entity", pronouns: Pronouns) -> list[str]:
     return names
 
 
-def heading(names: Iterable[str], markup: str | None) -> str:
-    """A flat list, which does not claim that any two of them are one."""
+def heading(names: Iterable[str], passage: str, markup: str | None) -> str:
+    """A flat list, which does not claim that any two of them are one. None, if it adds no word."""
     listed = "; ".join(dict.fromkeys(names))
     listed = escaped(listed, markup) if markup == "markdown" else listed
-    return f"[{listed}]\n\n" if listed else ""
+    return f"[{listed}]\n\n" if words_of(listed) - words_of(passage) else ""

@@ -72,10 +72,7 @@ def chunks_of(
     """With a `rewriter`, names go inside each. With a language as `headed_in`, they go before."""
     text, found = document.text or "", rewriter.changes() if rewriter else ()
     changes = {document.characters(target.mention): edits for target, edits in found}
-    pronouns, extent = (
-        Pronouns(headed_in or "en"),
-        (len(text) - len(text.lstrip()), len(text.rstrip())),
-    )
+    pronouns = Pronouns(headed_in or "en")
     names = [names_of(own, pronouns) for own in entities] if headed_in else []
     linked, alone = _places(entities, changes), _places(named_once, {})
     for span in spans:
@@ -88,10 +85,10 @@ def chunks_of(
         edited = apply(text, _introductions(inside, unnamed, start, end), start, end)
         once = tuple(named_once[place.entity] for place in _within(alone, start, end))
         passage = shown(edited, document.markup)
-        if headed_in and not start <= extent[0] <= extent[1] <= end:  # a whole text lacks no name
+        if headed_in:
             listed = [name for n in mentions for name in names[n]]
             listed += [name for own in once for name in names_of(own, pronouns)]
-            passage = heading(listed, document.markup) + passage
+            passage = heading(listed, passage, document.markup) + passage
         yield Chunk(passage, start, end, mentioned, once)
 
 

@@ -63,6 +63,8 @@ def groups(ids):
         (["O the company", "O the company"], [0, 1]),
         (["O the Company", "O the Company"], [0, 1]),
         (["P the President", "P the President"], [0, 1]),
+        (["P Mr. President", "P Prime Minister"] * 2, [0, 1, 2, 3]),
+        (["P Ivo Bishop", "P Ivo Bishop"], [0, 0]),
         (["L Leeds", "L leeds", "L home", "L home"], [0, 0, 1, 2]),
     ],
 )
@@ -77,6 +79,18 @@ def test_a_rare_name_is_one_person_whatever_the_subject():
 def test_namesakes_stay_apart():
     assert groups(ids_of("Smith", [SURGEON, GUITAR, PATIENTS, ALBUM])) == [0, 1, 0, 1]
     assert groups(ids_of("Georgia", [STATE, COUNTRY, PEACHES, TROOPS])) == [0, 1, 0, 1]
+
+
+def test_longer_names_do_not_crowd_a_short_one_out():
+    longer = [f"[O Texas {trade}] grew ." for trade in "Air Bank Cars Gas Mills Oil Rail".split()]
+    assert groups(ids_of("", [*longer, "[L Texas] grew .", "[L Texas] won ."])[-2:]) == [0, 0]
+
+
+@pytest.mark.parametrize("mention", ["New England", "northern England", "England - 75"])
+def test_a_name_keeps_the_words_that_make_it_another(mention):
+    longer = row(f"[L {mention}] is wet .") | {"names": ["England"], "aliases": [["England"]]}
+    one, other = gather([longer, row("[L England] is wet .")]).entity_ids
+    assert one != other
 
 
 def test_what_someone_is_said_to_be_has_their_id():

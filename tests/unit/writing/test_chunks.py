@@ -30,15 +30,13 @@ def test_a_heading_has_phrases_that_recur_and_no_pronoun():
     assert marked(source).chunks(8)[1].text == "[Ola; The king]\n\nHe saw them and they ran."
 
 
-def test_a_whole_text_needs_no_heading():
+def test_a_chunk_that_lacks_no_name_has_no_heading():
     assert [chunk.text for chunk in marked(NEWS).chunks()] == [marked(NEWS).text]
 
 
 def test_an_option_of_resolved_text_puts_names_inside_too():
-    assert (
-        marked(NEWS)
-        .chunks(8, annotate=True)[1]
-        .text.startswith("[Helena Voss; Dunmere Port]\n\nShe [Helena Voss] retired")
+    assert marked(NEWS).chunks(8, annotate=True)[2].text == (
+        "[Dunmere Port; Helena Voss]\n\nThe port thanked Voss for her [Helena Voss] work."
     )
 
 
