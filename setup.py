@@ -72,6 +72,7 @@ setup(
             "import-linter",
             "mypy",
             "pandas",
+            "networkx",
             "playwright",
             "psutil",
             "pytest",

@@ -30,10 +30,18 @@ _FORMATS: tuple[str, ...] = (
     "resolved",
     "chunks",
     "characters",
+    "profiles",
+    "network",
     "html",
 )
 _FORMATS += tuple(TOOLS)
-_EXTENSIONS = {"txt": "text", "htm": "html", "ndjson": "jsonl", **TOOL_OF_EXTENSION}
+_EXTENSIONS = {
+    "txt": "text",
+    "htm": "html",
+    "ndjson": "jsonl",
+    "graphml": "network",
+    **TOOL_OF_EXTENSION,
+}
 _SETTINGS = [
     "format",
     "scheme",
@@ -113,7 +121,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--min-confidence",
         metavar="P",
         type=probability,
-        help="resolved text: replace only at or above this (default: 0.5)",
+        help="resolved text: replace only at or above this (default: 0.75)",
     )
 
 
@@ -149,6 +157,9 @@ def _check(options: Namespace) -> None:
         ),
         "--zeros proposes mentions, and --given-mentions only links a corpus's own. Give one.": (
             options.zeros and options.given_mentions
+        ),
+        "--format profiles reads English grammar. For another --language, use characters.": (
+            options.format == "profiles" and options.language not in (None, "en", AUTO)
         ),
         "--resume needs --out.": options.resume and not options.out,
         "--key needs --format html. `fairseq-coref score` gives the figures.": (

@@ -10,7 +10,7 @@ from fairseq_coref.core.errors import InputError
 from fairseq_coref.resolving.grammar import with_grammar
 from fairseq_coref.resolving.zeros import Dropped
 from fairseq_coref.settling.naming import Namer
-from fairseq_coref.settling.persons import is_person
+from fairseq_coref.writing.characters.profiles import Profile, is_character, profile_of
 from fairseq_coref.writing.chunks.cutting import cut
 from fairseq_coref.writing.chunks.passages import MAX_WORDS, PLACES_OF_NAMES, Chunk, chunks_of
 from fairseq_coref.writing.resolved.editing import Replacement, apply
@@ -35,6 +35,7 @@ class Entity:
     mentions: tuple[Mention, ...]
     type: str | None = None  # such as "person"; None from a model that learned no types
     aliases: tuple[str, ...] = ()  # each proper name that the text calls it, commonest first
+    profile: Profile | None = field(default=None, repr=False)  # None unless it is one person
 
 
 @dataclass(frozen=True)
@@ -101,17 +102,25 @@ class Document:
 
     def _entity(self, entity: core.Entity) -> Entity:
         name, aliases = self._namer.name(entity), self._namer.aliases(entity)
-        return Entity(name, tuple(map(self._mention, entity)), core.kind_of(entity), aliases)
+        mentions, profile = tuple(map(self._mention, entity)), None
+        number = self._cluster_of(entity[0])
+        if is_character(self._namer, entity, number is not None and number in self._speaking):
+            profile = profile_of(self._namer, entity, name, aliases)
+        return Entity(name, mentions, core.kind_of(entity), aliases, profile)
 
     @cached_property
     def _namer(self) -> Namer:
         return Namer(with_grammar(self._document, self._language))
 
-    @cached_property
+    @property
     def people(self) -> list[Entity]:
-        """Those of `entities` that are persons."""
-        pairs = zip(self.entities, self._document.entities, strict=True)
-        return [entity for entity, mentions in pairs if is_person(self._namer.text, mentions)]
+        """The entities that are one person each, and so have a profile. Most mentioned first."""
+        people = (entity for entity in self.entities if entity.profile)
+        return sorted(people, key=lambda entity: -len(entity.mentions))
+
+    @cached_property
+    def _speaking(self) -> set[int | None]:
+        return set(self._speakers)
 
     @cached_property
     def quotations(self) -> list[Quotation]:

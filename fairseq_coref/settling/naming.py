@@ -9,7 +9,7 @@ from fairseq_coref.settling.persons import is_person
 from fairseq_coref.settling.spelling import spelled
 from fairseq_coref.settling.wordings import Wording, Wordings
 from fairseq_coref.text.english import closed
-from fairseq_coref.text.tree import SUBJECTS
+from fairseq_coref.text.tree import SUBJECTS, Tree
 
 _MANY = 50
 _INTRODUCTION = 10  # mentions, within which the text says who someone is
@@ -86,7 +86,7 @@ class Namer:
         return tuple(name for name, _ in counts.most_common())
 
 
-def equated(text: Wordings, head: int) -> Iterator[int]:
+def equated(text: Tree, head: int) -> Iterator[int]:
     """The heads of the phrases that its sentence says are the same thing."""
     parent, relation = text.parents[head], text.relations[head]
     yield from text.children(head, "appos")
@@ -96,7 +96,7 @@ def equated(text: Wordings, head: int) -> Iterator[int]:
         yield from text.children(head, *SUBJECTS)
 
 
-def _is_plain_predicate(text: Wordings, word: int) -> bool:
+def _is_plain_predicate(text: Tree, word: int) -> bool:
     """Not "is in Leeds", "is not Ana", "may be Ana", "is Ana's" or "is he Ana?"."""
     own = text.children(word)
     is_hedged = any(

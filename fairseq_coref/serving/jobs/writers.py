@@ -18,6 +18,7 @@ from fairseq_coref.resolving.pipeline import Resolved
 from fairseq_coref.resolving.zeros import dropped_words
 from fairseq_coref.text.head_rules import with_guessed_heads
 from fairseq_coref.text.language import AUTO
+from fairseq_coref.writing.characters import network
 from fairseq_coref.writing.chunks.fields import ChunkFields
 from fairseq_coref.writing.chunks.passages import MAX_WORDS
 from fairseq_coref.writing.resolved.editing import Replacement, apply
@@ -51,11 +52,15 @@ class Writer:
     def start(self) -> str:
         if self.format == "characters" and not self.to_terminal:
             return cast_table.HEADER
+        if self.format == "network":
+            return network.START
         language = "" if self.language == AUTO else self.language  # each section has its own
         return html.page_start(self.title, language) if self.format == "html" else ""
 
     def end(self) -> str:
-        return html.page_end() if self.format == "html" else ""
+        return (
+            html.page_end() if self.format == "html" else network.END * (self.format == "network")
+        )
 
     @property
     def needs_distinct_names(self) -> bool:
@@ -74,8 +79,9 @@ class Writer:
         return harmless(written) if self.to_terminal and not has_own_colours else written
 
     def _write(self, resolved: Resolved, is_first: bool, entities_before: int) -> str:
-        if self.format in ("jsonl", "chunks"):
-            rows = [self.row(resolved)] if self.format == "jsonl" else self.chunk_rows(resolved)
+        if self.format in ("jsonl", "chunks", "profiles"):
+            many = self.chunk_rows if self.format == "chunks" else self._profile_rows
+            rows = [self.row(resolved)] if self.format == "jsonl" else many(resolved)
             return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
         if self.tool_files:
             return json.dumps(self.tool_files.of(resolved.document, self.omissions)) + "\n"
@@ -95,6 +101,9 @@ class Writer:
             if self.to_terminal:
                 return gap + cast_table.aligned(name, result)
             return cast_table.tab_separated(name, result)
+        if self.format == "network":
+            names = {n: own.name for n, own in enumerate(result.entities) if own.profile}
+            return network.graphml(result._namer.text, names, name, entities_before)
         if self.key is None:
             return html.section(name, result)
         return html.section(name, result, *find_faults(self.key, document))
@@ -158,6 +167,15 @@ class Writer:
                 {"chunk": number, **own.to_dict()},
             )
             for number, own in enumerate(chunks)
+        ]
+
+    def _profile_rows(self, resolved: Resolved) -> list[dict[str, Any]]:
+        entities = enumerate(self.result(resolved).entities)
+        return [
+            {"doc_key": resolved.document.key, "cluster": number, "mentions": len(entity.mentions)}
+            | entity.profile.to_dict()
+            for number, entity in sorted(entities, key=lambda pair: -len(pair[1].mentions))
+            if entity.profile
         ]
 
     def _merged(self, row: dict[str, Any], added: dict[str, Any]) -> dict[str, Any]:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from fairseq_coref.core.terminal import printable
-from fairseq_coref.text.english.closed import PRONOUNS
 
 if TYPE_CHECKING:
     from fairseq_coref.resolving.results import Document
@@ -35,12 +34,11 @@ def aligned(name: str, document: "Document") -> str:
 
 
 def _rows(document: "Document") -> Iterator[tuple[str, ...]]:
-    """Most mentioned first. A chain of pronouns alone is a character only if it speaks."""
+    """Most mentioned first. A body, such as a ministry, is listed if it speaks."""
     spoken = Counter(id(quotation.speaker) for quotation in document.quotations)
-    people = set(map(id, document.people))
     for entity in sorted(document.entities, key=lambda own: -len(own.mentions)):
         quotations = spoken[id(entity)]
-        if quotations or (id(entity) in people and entity.name.lower() not in PRONOUNS):
+        if quotations or entity.profile:
             yield entity.name, "; ".join(entity.aliases), str(len(entity.mentions)), str(quotations)
 
 

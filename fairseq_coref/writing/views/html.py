@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
+from fairseq_coref.writing.characters.profiles import Use
 from fairseq_coref.writing.views.blocks import (
     LONGEST,
     Block,
@@ -20,6 +21,7 @@ from fairseq_coref.writing.views.nesting import Marked, nest
 from fairseq_coref.writing.views.shown import Entity, Shown
 
 _HUES = 8
+_PROFILE_WORDS = 8
 _LONGEST_LABEL = 60  # characters
 _CHARACTERS_IN_A_LINE = 70
 
@@ -45,6 +47,7 @@ class _Listed(NamedTuple):
     number: int
     entity: Entity
     colour: str
+    profile: str | None  # a line for each role
 
 
 @cache
@@ -74,7 +77,7 @@ def section(
     faults, key_entities, key_names = comparison or Comparison((), {}, ())
     by_size = sorted(enumerate(document.entities, 1), key=lambda pair: -len(pair[1].mentions))
     listed = [
-        _Listed(number, entity, f"hue{rank % _HUES}" + " minor" * (rank > _HUES))
+        _Listed(number, entity, f"hue{rank % _HUES}" + " minor" * (rank > _HUES), _profile(entity))
         for rank, (number, entity) in enumerate(by_size, 1)
     ]
     mentions = _mentions(listed, key_entities, has_right_to_left(document.text))
@@ -99,6 +102,19 @@ def shortened(label: str) -> str:
     return label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…"
 
 
+def _profile(entity: Entity) -> str | None:
+    lines = (
+        f"{role.capitalize()}: " + ", ".join(map(_counted, uses[:_PROFILE_WORDS]))
+        for role, uses in (entity.profile.words if entity.profile else {}).items()
+        if uses
+    )
+    return "\n".join(lines) or None
+
+
+def _counted(use: Use) -> str:
+    return use.word + f" ({use.count})" * (use.count > 1)
+
+
 def _marked(start: int, end: int, look: str, title: str, **data: object) -> Marked:
     attributes = {f"data-{name}": value for name, value in data.items()}
     return Marked(start, end, (look, attributes | {"data-span": f"{start}-{end}", "title": title}))
@@ -107,7 +123,7 @@ def _marked(start: int, end: int, look: str, title: str, **data: object) -> Mark
 def _mentions(
     listed: Iterable[_Listed], key: Mapping[tuple[int, int], int], with_directions: bool
 ) -> Iterator[Marked]:
-    for number, entity, colour in listed:
+    for number, entity, colour, _ in listed:
         name = shortened(entity.name)
         for index, mention in enumerate(entity.mentions):
             title, span = name, (mention.start_char, mention.end_char)

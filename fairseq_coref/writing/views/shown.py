@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Protocol
 
+from fairseq_coref.writing.characters.profiles import Profile
+
 
 class Span(Protocol):
     @property
@@ -27,6 +29,8 @@ class Entity(Protocol):
     def aliases(self) -> Sequence[str]: ...
     @property
     def mentions(self) -> Sequence[Mention]: ...
+    @property
+    def profile(self) -> Profile | None: ...
 
 
 class Quotation(Span, Protocol):

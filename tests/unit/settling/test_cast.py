@@ -91,4 +91,4 @@ def test_an_entity_has_the_casts_name_though_the_text_lacks_it():
 
 def test_people_are_told_by_titles_and_pronouns_where_there_are_no_types():
     raw = predicted("[Dr. Orr] met [Ana]1 in [York]2. [She]1 likes [it]2.")
-    assert [own.name for own in Document(raw, "en").people] == ["Dr. Orr", "Ana"]
+    assert [own.name for own in Document(raw, "en").people] == ["Ana", "Dr. Orr"]

@@ -40,7 +40,7 @@ function note({ dataset, title }) {
 }
 
 function aboutEntity(section, mention, mentions) {
-  const { chain } = mention.dataset, listed = entry(section, chain), { type, aliases } = listed.dataset;
+  const { chain } = mention.dataset, listed = entry(section, chain), { type, aliases, profile } = listed.dataset;
   const name = listed.querySelector("span").textContent;
   const spoken = marks(section, `[data-speaker="${chain}"]`).length;
   const facts = [type, counted(mentions.length, "mention"), spoken && `speaks ${counted(spoken, "time")}`];
@@ -50,6 +50,7 @@ function aboutEntity(section, mention, mentions) {
     make("h3", { title: name }, `${side}${chain} `, make("bdi", {}, name)),
     make("p", { className: "facts" }, facts.filter(Boolean).join(" · ")),
     others.length && make("p", { className: "aliases" }, "Also called ", make("bdi", {}, others.join(", "))),
+    !side && profile && make("p", { className: "profile" }, profile),
     strip(mentions, mention),
   ];
 }

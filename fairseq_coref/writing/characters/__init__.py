@@ -1,0 +1,1 @@
+"""A text's people: what each does, and who has to do with whom."""
