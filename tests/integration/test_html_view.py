@@ -269,7 +269,7 @@ def test_entities_are_found_by_any_alias_and_by_type(show, page):
         assert texts(page, listed) == expected
     page.keyboard.press("Enter")
     expect_at(page, "Zoë Ruiz", "1 of 3")
-    assert texts(page, "#card p") == ["person · 3 mentions", "Also called Zozo"]
+    assert texts(page, "#card p:not(.profile)") == ["person · 3 mentions", "Also called Zozo"]
     show(OURS)
     expect(page.locator("#types")).to_be_hidden()
 
@@ -344,6 +344,12 @@ def test_the_strip_shows_where_an_entity_occurs_and_leads_there(show, page):
     strip = page.locator(".strip")
     strip.click(position={"x": 0.7 * strip.bounding_box()["width"], "y": 10})
     expect_at(page, "Zozo", "2 of 3")
+
+
+def test_a_persons_card_says_what_they_do(show, page):
+    show(tagged("Ana/(1) opened her/(1) bag . She/(1) opened the door ."))
+    page.click("#next")
+    assert page.inner_text(".profile") == "Does: opened (2)\nHas: bag"
 
 
 def test_many_aliases_leave_room_for_the_strip(show, page):

@@ -165,3 +165,17 @@ def test_confidences_survive_the_loss_of_empty_nodes(resolve, tmp_path):
     (row,) = resolve("in.conllu").rows
     assert row["confidences"]
     assert all(0 < confidence <= 1 for own in row["confidences"] for confidence in own)
+
+
+def test_profiles_and_the_network_of_several_documents(cli, tmp_path):
+    networkx = pytest.importorskip("networkx")
+    story = "We met Dr. Orr and Ms. Pell. Then Dr. Orr sang, and we thanked Ms. Pell."
+    for name in "ab":
+        (tmp_path / f"{name}.txt").write_text(story)
+    texts = tmp_path / "a.txt", tmp_path / "b.txt", "--model", "rules"
+    rows = cli("resolve", *texts, "--format", "profiles").rows
+    assert [row["name"] for row in rows] == ["Dr. Orr", "Ms. Pell"] * 2
+    assert rows[0]["does"] == [{"word": "sang", "count": 1, "places": [[42, 46]]}]
+    cli("resolve", *texts, "--out", tmp_path / "cast.graphml")
+    graph = networkx.read_graphml(tmp_path / "cast.graphml")
+    assert (len(graph), len(graph.edges)) == (4, 4)
