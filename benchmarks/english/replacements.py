@@ -1,21 +1,21 @@
 """How often resolved text names the right entity, and how many pronouns it replaces.
 
-python benchmarks/english/replacements.py KEY.conllu [MODEL]
+python benchmarks/english/replacements.py KEY.conllu [MODEL [GENRE ...]]
 
 The model reads the key's raw text, from its `# text` and `# newpar` lines. A replacement is right
-if the key has its pronoun and its name in one entity. A name is the key's mention with the same
-head word and, of several, the one that fits best. Anything that the key lacks is wrong.
+if it holds a noun that heads a mention of the pronoun's entity in the key, or a part of its name.
+A pronoun can be named if its entity has such a noun.
 """
 
+import re
 import sys
-from bisect import bisect_right
-from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 
 from raw_text import raw_text
 
 from fairseq_coref import Resolver
-from fairseq_coref.core.document import Document, Mention
+from fairseq_coref.core.document import Document
 from fairseq_coref.core.heads import head_of
 from fairseq_coref.formats import read_corpus
 from fairseq_coref.settling.naming import Namer
@@ -34,54 +34,48 @@ def word_starts(key: Document, text: str) -> list[int]:
     return starts
 
 
-def verdicts(key: Document, document: Document, wording: RewriteOptions):
-    """For each replacement, its target and whether it is right."""
-    starts = word_starts(key, document.text)
-    by_head = {}
-    for number, entity in enumerate(key.entities):
+def nouns_by_pronoun(key: Document, text: str) -> dict[int, set[str]]:
+    """By the character at which each third-person pronoun starts."""
+    starts, lower = word_starts(key, text), [word.text.lower() for word in key.words]
+    columns = [key.source.lines[word.line].split("\t") for word in key.words]
+    found = {starts[i]: set() for i, word in enumerate(lower) if word in PRONOUNS}
+    for entity in key.entities:
+        nouns = set()
         for mention in entity:
             head = head_of(mention._replace(head=None), key)
-            by_head.setdefault(head, []).append((mention, number))
-
-    def entity_of(own: Mention) -> int | None:
-        first, end = document.characters(own)
-        span = Mention(bisect_right(starts, first) - 1, bisect_right(starts, end - 1) - 1)
-        found = by_head.get(head_of(span, key), [])
-        apart = [(len({*mention.positions} ^ {*span.positions}), n) for mention, n in found]
-        return min(apart)[1] if apart else None
-
-    for target, _ in Rewriter(Namer(document), wording).changes():
-        entity = entity_of(target.mention)
-        if isinstance(target.name, str):  # a speaker's label, which is no mention in the key
-            own = key.entities[entity] if entity is not None else ()
-            names = {key.words[i].text.lower() for mention in own for i in mention.positions}
-            yield target, target.name.split()[-1].lower() in names
-        else:
-            yield target, entity is not None and entity == entity_of(target.name.short)
+            if columns[head][3] in ("NOUN", "PROPN"):
+                parts = (i for i in mention.positions if key.words[i].parent == head)
+                nouns |= {lower[head], *(lower[i] for i in parts if columns[i][7] == "flat")}
+        alone = (own.start for own in entity if own.start == own.end)
+        found |= {starts[i]: nouns for i in alone if lower[i] in PRONOUNS}
+    return found
 
 
-def report(keys: list[Document], documents: list[Document]) -> None:
-    every = sum(word.text.lower() in PRONOUNS for key in keys for word in key.words)
-    named = 0
-    for key in keys:
-        for entity in key.entities:
-            words = [key.words[m.start].text.lower() if m.start == m.end else "" for m in entity]
-            if not set(words) <= closed.PRONOUNS:
-                named += sum(word in PRONOUNS for word in words)
-    print(f"{every} third-person pronouns, {named} of them in an entity with a name or description")
-    for confidence in 0.0, 0.5, MIN_CONFIDENCE, 0.9:
-        pairs = zip(keys, documents, strict=True)
-        counts = Counter(
-            right for own in pairs for _, right in verdicts(*own, RewriteOptions(confidence))
-        )
-        made = counts.total()
-        print(
-            f"min_confidence {confidence}: {counts[True] / max(1, made):.1%} of {made} right; "
-            f"{made / every:.1%} of all pronouns replaced, {made / named:.1%} of the named"
-        )
+def verdicts(document: Document, nouns: dict[int, set[str]], least: float):
+    """For each replacement, its confidence and whether it is right."""
+    for target, edits in Rewriter(Namer(document), RewriteOptions(least)).changes():
+        start = document.offsets[target.mention.start][0]
+        if start in nouns:
+            name = next(own.text for own in edits if own.start_char == start).lower()
+            words = {*name.split(), *re.findall(r"\w+", name)}
+            yield target.confidence, not nouns[start].isdisjoint(words)
 
 
 if __name__ == "__main__":
-    gold = read_corpus(Path(sys.argv[1]))
-    resolved = Resolver.load(*sys.argv[2:3]).pipe(map(raw_text, gold))
-    report(gold, [result._document for result in resolved])
+    genres = sys.argv[3:]
+    keys = [own for own in read_corpus(Path(sys.argv[1])) if not genres or own.genre in genres]
+    documents = [own._document for own in Resolver.load(*sys.argv[2:3]).pipe(map(raw_text, keys))]
+    nouns = [nouns_by_pronoun(key, own.text) for key, own in zip(keys, documents, strict=True)]
+    nameable = sum(bool(own) for found in nouns for own in found.values())
+    print(f"{sum(map(len, nouns))} third-person pronouns, of which {nameable} can be named")
+    for least in 0.9, MIN_CONFIDENCE, 0.5, 0.0:
+        made = [
+            own for pair in zip(documents, nouns, strict=True) for own in verdicts(*pair, least)
+        ]
+        right = sum(is_right for _, is_right in made)
+        print(
+            f"min_confidence {least}: {right / nameable:.1%} named, {right / len(made):.1%} right"
+        )
+    for low, high in pairwise((0, 0.5, MIN_CONFIDENCE, 0.9, 1.01)):
+        band = [is_right for confidence, is_right in made if low <= confidence < high]
+        print(f"confidence from {low}: {sum(band) / max(1, len(band)):.0%} of {len(band)} right")

@@ -14,7 +14,6 @@ measure() {  # key, scheme, output, flags for score
 }
 measure "$corpora/gum/dev.conllu.gz" gum gum
 python "$here/entity_types.py" "$corpora/gum/dev.conllu.gz" "$out/gum.jsonl"
-python "$here/confidence.py" "$corpora/gum/dev.conllu.gz" "$out/gum.jsonl"
 python "$here/raw_text.py" "$corpora/gum/dev.conllu.gz" > "$out/texts.jsonl"
 fairseq-coref resolve "$out/texts.jsonl" --model "$model" --scheme gum --singletons --out "$out/raw.jsonl"
 fairseq-coref score "$corpora/gum/dev.conllu.gz" "$out/raw.jsonl" --by-characters
