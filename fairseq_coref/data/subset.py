@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import NamedTuple
 
-from fairseq_coref.core.document import Document, Entity
+from fairseq_coref.core.document import Document, Entity, marks_singletons
 from fairseq_coref.core.heads import with_heads
 from fairseq_coref.core.omissions import Omissions
 from fairseq_coref.core.pieces import spread_tags
@@ -77,6 +77,13 @@ class Subset:
             document = with_heads(Omissions().keep_learnable(self.documents[number]))
             document = replace(document, empty_nodes=empty_nodes_of(document))
             yield from passages(document, (word_range(document, e.window) for e in examples))
+
+    def schemes_without_singletons(self) -> set[str]:
+        """By its whole documents, since cutting one leaves mentions alone."""
+        schemes = {str(document.scheme) for document in self.originals}
+        return {
+            s for s in schemes if not marks_singletons(d for d in self.originals if d.scheme == s)
+        }
 
     def describe(self, index: int) -> str:
         example = self.examples[index]

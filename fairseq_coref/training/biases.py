@@ -23,10 +23,10 @@ from fairseq_coref.training.request import Request
 
 logger = logging.getLogger(__name__)
 
-_DEV_WORDS = 20_000
+_FEWEST_WORDS, _DEV_WORDS = 3000, 20_000
 _STEP, _STEPS = 0.5, 4
 _MOVES = ((0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, -1))  # of mentions, and of links
-_CHANCE_GAIN = 100  # in points, over the root of the words: 1 on 10,000 words, and 3 on 1,100
+_CHANCE_GAIN = 150  # in points, over the root of the words: 1.5 on 10,000, and 2.7 on 3,000
 
 Biases = tuple[float, float]
 
@@ -38,6 +38,8 @@ def fit_biases(folder: Path, dev: Sequence[Document], request: Request) -> None:
     for scheme in dict.fromkeys(str(document.scheme) for document in dev):
         own = (document for document in dev if document.scheme == scheme and document.words)
         key = next(in_batches(own, lambda document: len(document.words), _DEV_WORDS, len(dev)))
+        if sum(len(document.words) for document in key) < _FEWEST_WORDS:
+            continue
         start = stored.get(scheme, (0.0, 0.0))
         if (fitted := _climbed(network, key, start, request.given_mentions)) != start:
             stored[scheme] = fitted

@@ -56,7 +56,10 @@ def _restore_start(request: Request, data: PreparedData, folder: Path) -> None:
         network = load_pointer(start)
         words = passed_on(request.fairseq_flags).chunk_words or CHUNK_WORDS
         passages = [own for group in data.training_chunks("train", words) for own in group]
-        inherit_schemes(network, data.schemes, passages, request.given_mentions, keeps_others=True)
+        linked = data.subset("train").schemes_without_singletons()
+        inherit_schemes(
+            network, data.schemes, passages, linked, request.given_mentions, keeps_others=True
+        )
         network.marks_singletons = read_weights(folder / WEIGHTS)["marks_singletons"]
         save_pointer(_stored(network, request), folder)
 

@@ -30,8 +30,8 @@ _SAVE_EVERY = 500
 _MAX_TYPES = 200
 _RAREST_ZERO = 0.002  # share of a corpus's mentions, from which a relation is learned
 # A few documents, learned as fast and as long as from scratch, undo what a starting model knows.
-_FEW_WORDS, _GENTLE_SHARE = 100_000, 0.2  # of the rate
-_GENTLE_LENGTH = Length(updates=60, fewest_epochs=3, most_epochs=10)
+_SHARE_OF_RATE = {5_000: 0.1, 100_000: 0.2}  # under so many words
+_GENTLE_LENGTH = Length(updates=60, fewest_epochs=3, most_epochs=6)
 
 
 class Plan(NamedTuple):
@@ -55,8 +55,7 @@ def plan_training(request: Request, data: PreparedData, checkpoints: Path) -> Pl
     recipe = _RECIPES[request.architecture().name]
     passed = passed_on(request.fairseq_flags, request.processes or 1)
     flags, (epochs, updates_per_epoch, _) = recipe(request, data, passed)
-    if _is_gentle(request, data):
-        flags["lr"] = round(flags["lr"] * _GENTLE_SHARE, 6)
+    flags["lr"] = round(flags["lr"] * _share_of_rate(request, data), 6)
     flags |= {"given-mentions": None} if request.given_mentions else {}
     flags |= {
         "max-epoch": epochs,
@@ -77,8 +76,10 @@ def plan_training(request: Request, data: PreparedData, checkpoints: Path) -> Pl
     return Plan([*command, *request.fairseq_flags], epochs, updates_per_epoch)
 
 
-def _is_gentle(request: Request, data: PreparedData) -> bool:
-    return bool(request.init) and data.sizes["train"]["words"] < _FEW_WORDS
+def _share_of_rate(request: Request, data: PreparedData) -> float:
+    words = data.sizes["train"]["words"]
+    shares = (share for most, share in _SHARE_OF_RATE.items() if words < most)
+    return next(shares, 1) if request.init else 1
 
 
 def pointer(request: Request, data: PreparedData, passed: Namespace) -> Recipe:
@@ -86,10 +87,12 @@ def pointer(request: Request, data: PreparedData, passed: Namespace) -> Recipe:
     samples = len(sampled_up(dataset.passages))
     # Short documents are batched, but never so that a small corpus is left with few updates.
     batch = max(1, min(400 * len(dataset) // sum(dataset.sizes), samples // 50))
-    length = _GENTLE_LENGTH if _is_gentle(request, data) else USUAL_LENGTH
+    is_gentle = _share_of_rate(request, data) < 1
+    length = _GENTLE_LENGTH if is_gentle else USUAL_LENGTH
     schedule = plan_schedule(dataset, batch, request.epochs, passed, length)
     model_flags, encoder_rate = _encoder_choice(request)
     model_flags |= _entity_types(dataset) | _heads(dataset) | _zeros(dataset)
+    model_flags |= {"keep-mentions": None} if is_gentle else {}
     rates = _two_rates(encoder_rate, schedule.updates)
     return {"arch": "pointer", **model_flags, **rates, "batch-size": batch}, schedule
 

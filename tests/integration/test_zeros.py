@@ -162,7 +162,7 @@ def test_a_language_has_its_own_default_scheme(encoder):
     default, named = (PointerPredictor(network, own, False) for own in (None, "any"))
     assert [default.with_scheme(text).scheme for text in texts] == ["dutch", None, None]
     assert named.with_scheme(texts[0]).scheme == "any"
-    inherit_schemes(network, ("any", "new"), [], given_mentions=False, keeps_others=True)
+    inherit_schemes(network, ("any", "new"), [], (), given_mentions=False, keeps_others=True)
     assert network.settings.schemes == ("any", "new", "dutch")
     assert default.with_scheme(texts[0]).scheme is None
 

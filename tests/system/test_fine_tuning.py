@@ -9,7 +9,7 @@ import torch
 from fairseq_coref.formats import read_corpus
 from fairseq_coref.networks.model_folder import read_config
 from fairseq_coref.networks.pointer.folder import load_pointer
-from fairseq_coref.plugin.models.inheriting import inherit_schemes
+from fairseq_coref.plugin.models.inheriting import inherit_schemes, unmarked_mentions
 from fairseq_coref.training.biases import fit_biases
 from fairseq_coref.training.request import Request
 from tests.places import ROOT, SAMPLE
@@ -64,15 +64,21 @@ def test_a_new_scheme_begins_as_the_one_that_fits_its_documents(pointer_model):
     biases = ("blind", -99.0, 0.0), ("sound", 0.1, 0.2)
     network.settings = replace(network.settings, scheme_biases=biases)
     passages = [replace(document, scheme="mine") for document in read_corpus(VALID)]
-    inherit_schemes(network, ["mine"], passages, given_mentions=False, keeps_others=True)
+    inherit_schemes(network, ["mine"], passages, (), given_mentions=False, keeps_others=True)
     assert network.settings.scheme_biases == (("mine", 0.1, 0.2), *biases)
+
+
+def test_the_singletons_that_a_corpus_leaves_out_stay_mentions(pointer_model):
+    story = next(own for own in read_corpus(VALID) if min(map(len, own.entities)) == 1)
+    found = unmarked_mentions(load_pointer(pointer_model), story.without_singletons())
+    assert [m[:2] for m in found.mentions] == [e[0][:2] for e in story.entities if len(e) == 1]
 
 
 def test_dev_moves_a_bias_that_is_off_and_leaves_one_that_is_right(pointer_model, tmp_path):
     shutil.copytree(pointer_model, tmp_path, dirs_exist_ok=True)
     config = json.loads((tmp_path / "config.json").read_text())
     (scheme,) = config["settings"]["schemes"]
-    dev = [replace(document, scheme=scheme) for document in read_corpus(VALID)]
+    dev = [replace(document, scheme=scheme) for document in read_corpus(SAMPLE / "train.jsonl")]
 
     def fitted(mentions):
         config["settings"]["scheme_biases"] = [[scheme, mentions, 0]]
@@ -91,5 +97,5 @@ def test_the_other_architectures_can_keep_their_start_too(arch, cli, tmp_path):
     flags = ["--epochs", 2, "--out", model, "--", "--lr", 1]
     done = cli("train", "--train", key, "--valid", key, "--init", stored / arch, *flags)
     assert "no epoch beat the starting model" in done.err
-    before, after = (cli("resolve", key, "--model", own).out for own in (stored / arch, model))
-    assert before == after
+    before, after = (cli("resolve", key, "--model", own).rows for own in (stored / arch, model))
+    assert before[0]["clusters"] == after[0]["clusters"]

@@ -46,6 +46,10 @@ class PointerConfig(FairseqDataclass):
     keep_schemes: bool = field(
         default=False, metadata={"help": "those of --init-model that the data does not have"}
     )
+    keep_mentions: bool = field(
+        default=False,
+        metadata={"help": "where data has no singletons, those that --init-model finds teach too"},
+    )
     chunk_words: int = field(
         default=CHUNK_WORDS, metadata={"help": "train on passages of about this many words"}
     )
@@ -85,17 +89,20 @@ class PointerConfig(FairseqDataclass):
 class PointerModel(DocumentModel):
     network: "PointerNetwork"
 
-    def __init__(self, network: "PointerNetwork", cfg: PointerConfig, task: Any) -> None:
+    def __init__(
+        self, network: "PointerNetwork", cfg: PointerConfig, task: Any, found: Sequence[Document]
+    ) -> None:
         super().__init__(network, cfg.chunk_words, task)
         self._short_share, self._linked_only = cfg.short_share, cfg.linked_only.split(",")
         self._validated: dict[int, Tensor] = {}
+        self._found = {passage.sentences: [passage] for passage in found}
         mark_as_encoder(network.encoder.transformer)
 
     @classmethod
     def build_model(cls, cfg: PointerConfig, task: Any) -> "PointerModel":
         # Imported here, so that tex2kor does not wait for transformers.
         from fairseq_coref.networks.pointer.folder import load_pointer, new_pointer
-        from fairseq_coref.plugin.models.inheriting import inherit_schemes
+        from fairseq_coref.plugin.models.inheriting import inherit_schemes, unmarked_mentions
 
         sizes = {name: getattr(cfg, name) for name in _SIZES}
         depths = cfg.encoder_layers, cfg.frozen_layers
@@ -106,13 +113,17 @@ class PointerModel(DocumentModel):
         if not 0 <= cfg.short_share <= 1:
             raise InputError("--short-share must be from 0 to 1.")
         types = tuple(filter(None, cfg.entity_types.split(",")))
+        found: list[Document] = []
         if task.model_settings:
             network = _as_stored(PointerSettings.from_stored(task.model_settings), cfg.init_model)
         elif cfg.init_model:
             network = load_pointer(Path(cfg.init_model))
             own = task.training_passages(max(1, cfg.chunk_words))
             given = getattr(task.cfg, "given_mentions", False)
-            inherit_schemes(network, task.schemes, own, given, cfg.keep_schemes)
+            linked = task.schemes_without_singletons()
+            inherit_schemes(network, task.schemes, own, linked, given, cfg.keep_schemes)
+            if cfg.keep_mentions and not given:
+                found = [unmarked_mentions(network, p) for p in own if p.scheme in linked]
             network.adopt_types(types)
         else:
             settings = PointerSettings(
@@ -133,7 +144,7 @@ class PointerModel(DocumentModel):
         if cfg.language_schemes:
             by_language = _language_schemes(cfg.language_schemes, network.settings.schemes)
             network.settings = replace(network.settings, language_schemes=by_language)
-        return cls(network, cfg, task)
+        return cls(network, cfg, task, found)
 
     def upgrade_state_dict_named(self, state: dict[str, Tensor], name: str) -> None:
         """A pretrained checkpoint has no types, heads or zeros, and one scheme for all of ours."""
@@ -175,7 +186,7 @@ class PointerModel(DocumentModel):
         for group, readings in zip(groups, self._read([own[0] for own in groups]), strict=True):
             for chunk in group:
                 if not (self.network.has_singletons(chunk.scheme) or chunk.soft_labels):
-                    chunk = _with_mentions_of(group, chunk)
+                    chunk = _with_mentions_of(group + self._found.get(chunk.sentences, []), chunk)
                 by_scheme[chunk.scheme].append((chunk, readings))
         device = self.network.encoder.device
         passes = [

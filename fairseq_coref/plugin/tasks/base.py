@@ -34,6 +34,9 @@ class RecordingTask(FairseqTask):
         """Those that are annotated, of about that many words."""
         return []
 
+    def schemes_without_singletons(self) -> set[str]:
+        return set()
+
     def state_dict(self) -> dict[str, Any]:
         trained_on = {"schemes": list(self.schemes), "vocabulary": self.trained_vocabulary}
         return versions.stamp(versions.CHECKPOINT) | trained_on | {"model": self.model_settings}

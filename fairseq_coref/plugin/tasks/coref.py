@@ -90,6 +90,9 @@ class CorefTask(RecordingTask):
         groups = self.data.training_chunks(self.cfg.train_subset, words)
         return [passage for group in groups for passage in group]
 
+    def schemes_without_singletons(self) -> set[str]:
+        return self.data.subset(self.cfg.train_subset).schemes_without_singletons()
+
     def check_vocabulary(self, fingerprint: str) -> None:
         if fingerprint != self.data.encoding.vocabulary.fingerprint:
             raise InputError(
