@@ -10,7 +10,7 @@ for size in 5000:16 27000:5; do
     fairseq-coref convert "$train" "$out/$words.jsonl" --document-sentences 30 --words "$words"
     # Only the last epoch is scored, so dev chooses nothing.
     data=(--train "$out/$words.jsonl" --valid "$dev" --epochs "$epochs")
-    last=(-- --validate-interval "$epochs" --save-interval "$epochs")
+    last=(-- --lr 1e-3 --validate-after-updates 1 --validate-interval "$epochs" --save-interval "$epochs")
     echo "== $words words, bare encoder"
     fairseq-coref train "${data[@]}" --out "$out/bare-$words" --adapter-rank 16 --frozen-layers 8 "${last[@]}"
     echo "== $words words, from $start"
