@@ -72,7 +72,7 @@ def run(options: Namespace) -> None:
             write_lines(options.out, rows.lines())
         else:
             lines = map(harmless, rows.lines()) if sys.stdout.isatty() else rows.lines()
-            sys.stdout.writelines(f"{line}\n" for line in lines)
+            sys.stdout.buffer.writelines(f"{line}\n".encode() for line in lines)
     if options.table:
         write_table(options.table, table)
         if not known:  # else it holds the user's work, which only --known may replace

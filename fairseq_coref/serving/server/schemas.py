@@ -77,17 +77,20 @@ class NamedOnce(Named):
     tokens: _Span
 
 
-class ChunkEntity(Named):
+class Mentioned(Named):
+    mentions: list[str]
+
+
+class ChunkEntity(Mentioned):
     id: int
     aliases: list[str]
-    mentions: list[str]
 
 
 class Chunk(BaseModel):
     text: str
     span: _Span
     entities: list[ChunkEntity]
-    named_once: list[Named]
+    named_once: list[Mentioned]
 
 
 class Answer(BaseModel):

@@ -13,6 +13,7 @@ from fairseq_coref.settling.names import variants
 
 _CROWD = 6  # under one key. The others are found only by the company that they keep.
 _COMPANIONS = 4
+_MARGIN = 0.3  # of log odds, since a wrong join does more harm than a missed one
 
 
 class Index:
@@ -100,7 +101,7 @@ class Joiner:
     def likeliest(self, new: Profile, index: Index) -> Profile | None:
         odds = self.odds(new, index.candidates(new))
         best = max(odds, key=odds.__getitem__, default=None)
-        if best is None or odds[best] <= 0:
+        if best is None or odds[best] <= _MARGIN:
             return None
         # "Ms. Voss" stays alone, if she is as likely to be Mia Voss as Mara Voss.
         rivals = (odds[own] for own in odds if not likeness(own.forms[0], best.forms[0]))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from fairseq_coref.settling.across.forms import form_of
 from fairseq_coref.settling.across.lexicon import Lexicon
@@ -10,6 +11,7 @@ from fairseq_coref.text.english.titles import TITLES
 
 _MAX_NAMES, _MAX_MENTIONS = 6, 6  # that are looked at, of one entity in one document
 _NO_NAMES = closed.DEFINITES | closed.PRONOUNS | closed.QUANTIFIERS | closed.AMOUNTS | {"a", "an"}
+_INITIAL = re.compile(r"([A-Z]\.)+")
 _OF_A_REGION = re.compile("(north|south|east|west)+(ern)?|central")
 
 
@@ -19,19 +21,22 @@ def names_of(name: str, aliases: Sequence[str]) -> list[str]:
     return list(dict.fromkeys([name, *aliases]))[:_MAX_NAMES] if aliases or is_bare else []
 
 
-def whole(name: str, mentions: Sequence[Sequence[str]]) -> str:
+def whole(name: str, kind: str | None, mentions: Sequence[Sequence[str]]) -> str:
     """With the words that always stand by it, and make it another: "northern England", "US-75"."""
     words, wholes = name.split(), []
     for mention in mentions[:_MAX_MENTIONS]:
         starts = (n for n in range(len(mention)) if list(mention[n : n + len(words)]) == words)
         if (start := next(starts, None)) is not None:
             end = start + len(words)
-            wholes.append(mention[start - _run(mention[:start][::-1]) : end + _run(mention[end:])])
-    return " ".join(min(wholes, key=len, default=words))
+            before, after = _run(mention[:start][::-1], kind), _run(mention[end:], kind)
+            wholes.append(" ".join(mention[start - before : end + after]))
+    return min(wholes, key=len, default=name)
 
 
-def _run(words: Sequence[str]) -> int:
-    """How many of the first belong to the name."""
+def _run(words: Sequence[str], kind: str | None) -> int:
+    """How many of the first belong to the name. To a person's, only initials do."""
+    if kind == "person":
+        return len(list(takewhile(_INITIAL.fullmatch, words)))
     size = 0
     for number, word in enumerate(words, 1):
         is_capital = word[:1].isupper() and word.lower() not in _NO_NAMES

@@ -95,9 +95,7 @@ def with_ids(row: Row, ids: RowIds) -> dict[str, Any]:
 
 def _found_in_chunk(row: Row, document: str, words: list[str]) -> list[Found]:
     names = [own["name"] for own in row["named_once"]]
-    once = (
-        own | dict.fromkeys(("aliases", "mentions"), (own["name"],)) for own in row["named_once"]
-    )
+    once = (own | {"aliases": [own["name"]]} for own in row["named_once"])
     ids = [id_of(document, own["id"], own["name"]) for own in row["entities"]]
     ids += own_ids(f"{document} {row['chunk']}", names)
     places = {word: place for place, word in reversed(list(enumerate(words)))}

@@ -20,7 +20,7 @@ _MAX_COMPANY = 40
 _MAX_DESCRIBING = 8  # words
 _NEAR, _NEAR_MENTIONS = 15, 6  # words on each side, of so many mentions
 _GENDERS = dict.fromkeys(("he", "him", "his"), 1) | dict.fromkeys(("she", "her", "hers"), -1)
-_TOKEN = re.compile(r'\w+|["\u201c]')
+_TOKEN = re.compile(r'\b(?:[A-Z]\.)+|\w+|["\u201c-]')
 _OPENING = '"', "\u201c"
 
 
@@ -76,7 +76,6 @@ def found_in(row: Row, document: str) -> list[Found]:
     for own_id, (name, aliases, kind, spans) in zip(ids, given, strict=True):
         spans = spans if (names := names_of(name, aliases)) else []
         mentions: list[Sequence[str]] = [words[start : end + 1] for start, end in spans]
-        names = [whole(own, mentions) for own in names] if kind != "person" else names
         around = near(words, [start for start, _ in spans])
         found.append(Found(own_id, names, kind, mentions, around))
     return found
@@ -94,11 +93,11 @@ def sightings_of(
     pairs = (mention for own in found for mention in own.mentions if len(mention) == 2)
     terms = {word for first, word in pairs if first.lower() in ("the", "this")}
     terms |= {word for before, word in pairwise(words) if before in _OPENING}
-    named = [
-        own._replace(names=names)
-        for own in found
-        if (names := [name for name in own.names if is_proper(name, own.type, terms, lexicon)])
-    ]
+    named = []
+    for own in found:
+        names = dict.fromkeys(whole(name, own.type, own.mentions) for name in own.names)
+        if proper := [name for name in names if is_proper(name, own.type, terms, lexicon)]:
+            named.append(own._replace(names=proper))
     named.sort(key=lambda own: (-len(own.mentions), own.id))
     forms = [form_of(own.names[0], own.type, lexicon) for own in named]
     meanings = (intern(form.meaning) for form in forms if not form.text.islower())

@@ -48,7 +48,10 @@ class Chunk:
                 vars(own) | {"aliases": list(own.aliases), "mentions": list(own.mentions)}
                 for own in self.entities
             ],
-            "named_once": [{"name": own.name, "type": own.type} for own in self.named_once],
+            "named_once": [
+                {"name": own.name, "type": own.type, "mentions": [own.mentions[0].text]}
+                for own in self.named_once
+            ],
         }
 
 

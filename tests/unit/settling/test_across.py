@@ -93,8 +93,15 @@ def test_a_name_keeps_the_words_that_make_it_another(mention):
     assert one != other
 
 
+def test_a_person_keeps_an_initial_that_the_row_left_off():
+    initial = row("[P M. Voss] left .") | {"names": ["Voss"], "aliases": [["Voss"]]}
+    found = gather([initial, row(MARA), row("[P Peter Voss] leads the finance team .")]).entity_ids
+    assert found[0] == found[1]
+
+
 def test_what_someone_is_said_to_be_has_their_id():
     assert groups(ids_of("", ["[P Mara Voss] is [P a lawyer] ."])) == [0, 0]
+    assert groups(ids_of("", ["[P Mara Voss] has become [P a lawyer] ."])) == [0, 0]
     assert groups(ids_of("", ["[P Mara Voss] is not [P a lawyer] ."])) == [0, 1]
     assert groups(ids_of("", ["A son of [P Mara Voss] is [P a lawyer] ."])) == [0, 1]
 
@@ -173,6 +180,13 @@ def test_corrections_are_obeyed_and_outlast_the_next_table(table):
         gather(map(row, OFFICE), known=table).write_table(table)
     rows = {own.id: own for own in read_table(table)}
     assert (rows[mara].name, rows[ibm].notes) == ("Mara Lind", {"owner": "Ana"})
+
+
+def test_namesakes_are_one_when_the_row_that_stays_has_no_found_as(table):
+    surgeon, _, guitarist, _ = ids_of("Smith", OFFICE)
+    table.write_text(re.sub(f"{guitarist}.*\n", "", table.read_text()))
+    correct(table, {"John Smith": {"found_as": ""}})
+    assert ids_of("Smith", OFFICE, known=table) == [surgeon] * 4
 
 
 def test_a_list_of_the_user_s_own_gives_its_ids(tmp_path):
