@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from fairseq_coref.core.document import Document, Mention
 from fairseq_coref.settling.names import FEMALE, MALE, Name, bare, parse
-from fairseq_coref.settling.trimming import Span, proper_name, trimmed
+from fairseq_coref.settling.proper_names import proper_name
+from fairseq_coref.settling.trimming import Span, trimmed
 from fairseq_coref.text.english import closed, people, titles
 from fairseq_coref.text.pronouns import Pronouns
 from fairseq_coref.text.quotations import inner_runs

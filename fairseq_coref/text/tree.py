@@ -70,7 +70,8 @@ class Tree:
         while len(nouns) > 1 and nouns[1] == nouns[0] + 1:  # a compound whose noun lies outside
             del nouns[0]
         nominal = (i for i in tops if self.tags[i].startswith(_NOMINAL))
-        return nouns[0] if nouns else next(nominal, max(tops, key=lambda i: len(self.children(i))))
+        largest = max(reversed(tops), key=lambda i: len(self.children(i)))
+        return nouns[0] if nouns else next(nominal, largest)
 
     def finite_verb(self, predicate: int) -> int:
         """The word of a clause that agrees with its subject."""

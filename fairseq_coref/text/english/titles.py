@@ -15,7 +15,7 @@ TITLES = (
         "mx dr doctor prof professor rev reverend captain capt colonel col major general gen "
         "lieutenant lt sergeant sgt admiral inspector detective officer constable judge justice "
         "president senator sen governor gov mayor chancellor bishop pope rabbi squire "
-        "cousin".split()
+        "cousin vice deputy".split()
     )
 )
 ONLY_TITLES = frozenset("mr mrs ms miss mx".split())  # "Duke" may start the name of a firm
