@@ -109,7 +109,7 @@ class PointerNetwork(nn.Module):
     def adopt_schemes(self, origins: Mapping[str, str]) -> None:
         """Predict by these schemes from now on, each a copy of the known one that it maps to.
 
-        The calibration goes, as it will not fit the weights that further training makes.
+        Its biases come along, so that until training begins it predicts as that one does.
         """
         rows = list(map(self.scheme_index, origins.values()))
         vectors = self.encoder.schemes.weight.detach()[rows]
