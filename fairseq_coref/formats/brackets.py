@@ -36,14 +36,18 @@ class Bracketed(NamedTuple):
     spans: tuple[Span, ...]
 
     def to_document(self, splitter: TextSplitter) -> Document:
-        """In the words and sentences that raw text gets. A mention takes each word it touches."""
-        document = take_in(self.name, self.text, splitter)
-        starts, ends = zip(*document.offsets, strict=True)
-        entities = defaultdict(list)
-        for number, (start, end, entity) in enumerate(self.spans):
-            mention = Mention(bisect_right(ends, start), bisect_left(starts, end) - 1)
-            entities[entity or number].append(mention)
-        return document.with_entities(without_repeats(entities.values())[0])
+        """In the words and sentences that raw text gets."""
+        return with_spans(take_in(self.name, self.text, splitter), self.spans)
+
+
+def with_spans(document: Document, spans: Sequence[Span]) -> Document:
+    """A mention takes each word it touches."""
+    starts, ends = zip(*document.offsets, strict=True)
+    entities = defaultdict(list)
+    for number, (start, end, entity) in enumerate(spans):
+        mention = Mention(bisect_right(ends, start), bisect_left(starts, end) - 1)
+        entities[entity or number].append(mention)
+    return document.with_entities(without_repeats(entities.values())[0])
 
 
 def read_bracketed(path: Path) -> Iterator[Bracketed]:
