@@ -71,7 +71,7 @@ def job_language(options: Namespace, model: Path) -> str:
 
 
 def model_choice(
-    options: Namespace, model: Path, given_mentions: bool, threads: int | None
+    options: Namespace, model: Path, given_mentions: bool, threads: int | None, zeros: bool = False
 ) -> ModelChoice:
     return ModelChoice(
         model.absolute(),
@@ -83,7 +83,7 @@ def model_choice(
         threads=threads,
         language=chosen_language(options, model),
         ensemble=tuple(locate_model(name).absolute() for name in options.ensemble),
-        zeros=getattr(options, "zeros", False),
+        zeros=zeros,
     )
 
 
@@ -98,6 +98,7 @@ def run_job(
     *,
     characters: Path | None = None,
     settles: bool = True,
+    zeros: bool = False,
 ) -> None:
     """The output depends on the options named in `settings`, so resuming needs the same ones."""
     from fairseq_coref.core.progress import ProgressDisplay
@@ -110,7 +111,7 @@ def run_job(
     workers = options.workers
     threads = options.threads or (max(1, usable_cores() // workers) if workers > 1 else None)
     cast = cast_of(characters)
-    choice = model_choice(options, model, given_mentions, threads)
+    choice = model_choice(options, model, given_mentions, threads, zeros)
     pipeline = Pipeline(choice, singletons, cast, settles)
     record = {name: str(vars(options)[name]) for name in (*settings, "full_precision")}
     record |= {"tokenized": "True"} if options.tokenized else {}

@@ -221,7 +221,7 @@ def run(options: Namespace) -> None:
     options.language = options.language and code_or_auto(options.language)
     options.format = _choose_format(options)
     _check(options)
-    tool_files, inputs = _for_tool(options, read_texts(options))
+    tool_files, inputs = _for_tool(options, read_texts(options, options.text))
     model = locate_model(options.model)
     options.language = job_language(options, model)
     to_terminal = not options.out and sys.stdout.isatty()
@@ -249,5 +249,6 @@ def run(options: Namespace) -> None:
         options.given_mentions,
         options.singletons,
         characters=options.characters,
+        zeros=options.zeros,
         settles=not options.model_alone,
     )

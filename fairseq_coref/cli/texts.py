@@ -67,8 +67,8 @@ def input_reader(options: Namespace, in_pieces: bool = False) -> InputReader:
     return InputReader(options.encoding, options.lenient, in_pieces, *form, **corpora)
 
 
-def read_texts(options: Namespace, in_pieces: bool = False) -> Inputs:
-    """--text, then the paths. A path that is missing is refused now, and the rest read lazily."""
-    reader, text = input_reader(options, in_pieces), getattr(options, "text", None)
+def read_texts(options: Namespace, text: str | None = None, in_pieces: bool = False) -> Inputs:
+    """`text`, then the paths. A path that is missing is refused now, and the rest read lazily."""
+    reader = input_reader(options, in_pieces)
     given = [] if text is None else [Input("text", reader.written(text))]
     return chain(given, reader.read(input_files(options.paths, options.out)))
