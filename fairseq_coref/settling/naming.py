@@ -21,9 +21,13 @@ class Namer:
         self._labels = {mention.span: label for mention, label in document.labels}
 
     def name(self, entity: Entity) -> str:
+        """A contract's party is named by the company, though its defined term is commoner."""
         if given := self.given_name(entity):
             return given
-        best = self.best_name(entity)
+        names = [name for _, name in self.proper_names(entity)]
+        terms = {own.name for own in names if self._is_defined_term(own)}
+        best = self._usual([own for own in names if own.name not in terms], entity)
+        best = best or self.best_name(entity)
         return spelled(self.document, (best or self.text.of(entity[0])).short)
 
     def given_name(self, entity: Entity) -> str | None:
@@ -31,19 +35,20 @@ class Namer:
         return next(filter(None, (self._labels.get(mention.span) for mention in entity)), None)
 
     def best_name(self, entity: Entity) -> Wording | None:
-        """Its proper name, wherever the text gives one, else its first description, else None."""
-        if names := [name for _, name in self.proper_names(entity)]:
-            defined = {own.name for own in names if self._is_defined_term(own)}
-            own_names = [own for own in names if own.name not in defined]
-            return self._spelled_plainly(_usual(own_names or names, is_person(self.text, entity)))
+        """What stands for it in a sentence: its usual name, else its first description."""
+        if name := self._usual([name for _, name in self.proper_names(entity)], entity):
+            return name
         wordings = list(map(self.text.of, entity))
         pronouns = {own.head for own in wordings if own.pronoun}
         # "a man with his dog" cannot stand for "his".
         fitting = [w for w in wordings if not w.pronoun and pronouns.isdisjoint(w.short.positions)]
         return min(fitting, key=lambda own: not self.text.is_noun(own.head), default=None)
 
-    def _spelled_plainly(self, forms: list[Wording]) -> Wording:
+    def _usual(self, names: list[Wording], entity: Entity) -> Wording | None:
         """Not shouted, and with its article if it mostly has one."""
+        if not names:
+            return None
+        forms = _commonest(names, is_person(self.text, entity))
         has_article = 2 * sum(own.has_article for own in forms) >= len(forms)
         words = self.text.words
         return min(forms, key=lambda w: (words[w.core[1]].isupper(), w.has_article != has_article))
@@ -78,12 +83,18 @@ class Namer:
         )
 
     def aliases(self, entity: Entity) -> tuple[str, ...]:
-        """Its proper names, commonest first. One in capitals counts with its usual spelling."""
+        """Its proper names, commonest first. Those that differ only in case count as one."""
         counts = Counter(spelled(self.document, own.short) for _, own in self.proper_names(entity))
-        usual = {name.upper(): name for name in counts if not name.isupper()}
-        for shouted in counts.keys() & usual:
-            counts[usual[shouted]] += counts.pop(shouted)
+        usual = {name.upper(): name for name in sorted(counts, key=_case) if not name.isupper()}
+        for name in list(counts):
+            if (its := usual.get(name.upper(), name)) != name:
+                counts[its] += counts.pop(name)
         return tuple(name for name, _ in counts.most_common())
+
+
+def _case(name: str) -> tuple[bool, bool]:
+    """The last in this order is as the middle of a sentence would have it."""
+    return not name.islower(), not name.startswith("The ")
 
 
 def equated(text: Tree, head: int) -> Iterator[int]:
@@ -116,7 +127,7 @@ def _phrase(text: Wordings, head: int) -> Iterator[int]:
         yield from text.below(part)
 
 
-def _usual(names: list[Wording], is_a_person: bool) -> list[Wording]:
+def _commonest(names: list[Wording], is_a_person: bool) -> list[Wording]:
     """Those of the commonest name, in its fullest form.
 
     A thing's full name is the one that introduces it.

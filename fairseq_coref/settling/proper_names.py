@@ -42,7 +42,7 @@ def proper_name(tree: Tree, mention: Mention, head: int, is_person: bool | None)
     is_listed = rest[:1] == [","] and any(map(tree.is_proper, tree.children(head, "conj")))
     if rest[:1] in (["and"], ["or"]) or (is_listed and not {"and", "or"}.isdisjoint(rest)):
         return None  # several, each with a name of its own
-    last += last > 0 and is_suffix(tree, after[last - 1]) and rest[:2] == [".", ","]
+    last += last > 0 and is_suffix(tree, after[last - 1]) and rest[:1] == ["."]
     named = [*before[:first][::-1], head, *after[:last]]
     return Mention.covering(without_loose_quotes(tree, named, head))
 

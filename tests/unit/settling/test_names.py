@@ -98,7 +98,7 @@ def test_a_defined_term_is_one_with_what_it_defines():
 def test_a_party_is_named_by_the_company_and_not_by_its_term():
     marked = '[Norte Ltd]1 ([the "Seller"]1) ships. [The Seller]1 pays. We thank [the Seller]1.'
     (entity,) = Document(predicted(marked), "en").entities
-    assert (entity.name, entity.aliases[0]) == ("Norte Ltd", "the Seller")
+    assert (entity.name, entity.aliases) == ("Norte Ltd", ("the Seller", "Norte Ltd"))
 
 
 def test_no_one_is_their_own_sister():
