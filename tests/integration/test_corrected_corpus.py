@@ -85,6 +85,7 @@ def test_the_corpus_fits_its_sources_and_dev_has_documents_of_its_own(script):
     corrected, sources = script("corrected"), {}
     for part in corrected.PARTS:
         rows = list(corrected.read_rows(corrected.CORRECTED.glob(f"{part}-*.jsonl")))
+        assert len(set(map(corrected.Passage.of, rows))) == len(rows)
         sources[part] = {row["document"] for row in rows}
         for row, document in zip(rows, corrected.documents(SHARED, part), strict=True):
             found = [[list(document.characters(m)) for m in own] for own in document.entities]
