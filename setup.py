@@ -17,6 +17,7 @@ TRAINING = [
 RESOURCES = [
     "settling/**/*.json",
     "settling/across/*.*",
+    "text/english/*.txt",
     "serving/**/*.html",
     "writing/views/templates/*",
 ]

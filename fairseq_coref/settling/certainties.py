@@ -1,14 +1,14 @@
 """What is known before any model reads: a cast, who speaks each turn, and a narrator's "I"."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import accumulate, groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from fairseq_coref.core.document import Document, Mention
 from fairseq_coref.settling.cast import Cast, spelling
 from fairseq_coref.settling.cast_index import cast_in
 from fairseq_coref.settling.identity import Identity
-from fairseq_coref.settling.names import parse_label
+from fairseq_coref.settling.names import given_name_first, parse_label
 from fairseq_coref.settling.reading import Reading
 from fairseq_coref.settling.spotting import occurrences
 from fairseq_coref.settling.wordings import Span, Wordings
@@ -16,7 +16,7 @@ from fairseq_coref.text.english import people
 
 _LABEL_WITHIN = 20  # words of a turn's start, which may hold a date and a time
 _LONGEST_LABEL = 8
-_NARRATOR_RESTS = 3000  # words without "I", after which it may be another's, as in a letter
+_NARRATOR_RESTS = 3000  # narrated words without "I", after which it may be another's
 _ESTABLISHED = 100  # times "I", after which it is the whole book's
 
 
@@ -43,7 +43,7 @@ class Certainties:
         members = {name: identity for row in cast for identity in [_member(row)] for name in row}
         by_spelling = {spelling(name): identity for name, identity in members.items()}
         self.speakers = {
-            label: by_spelling.get(spelling(label)) or _speaker(label)
+            label: by_spelling.get(spelling(given_name_first(label))) or _speaker(label)
             for label in dict.fromkeys(turn.speaker for turn in self.turns)
         }
         for identity in self.speakers.values():
@@ -54,6 +54,7 @@ class Certainties:
         spotted |= members
         self.spans = {span: spotted[name] for span, name in occurrences(text, spotted).items()}
         self.spans |= {s: self.speakers[t.speaker] for t in self.turns for s in self._labels(t)}
+        self.spans |= dict(self._recipients())
         if is_english:
             self.spans |= dict(self._first_persons())
 
@@ -73,6 +74,19 @@ class Certainties:
                 if is_closed and spelling("".join(text.words[start : end + 1])) == wanted:
                     yield start, end
                     break
+
+    def _recipients(self) -> Iterator[tuple[Span, Identity]]:
+        """Of "To: Oakes, Ben", which a model reads as two people."""
+        document, known = self.text.document, {own.label: own for own in self.identities}
+        for start, stop in pairwise(document.paragraph_starts if self.turns else ()):
+            if self.text.words[start : start + 2] == ["To", ":"]:
+                words = takewhile(lambda i: self.text.words[i] != ";", range(start + 2, stop))
+                span = [i for i in words if self.text.words[i] != '"'] or [start]
+                written = document.text_of(Mention(span[0], span[-1]))
+                if (label := given_name_first(written)) != written:
+                    if label not in known:
+                        self.identities.append(known.setdefault(label, _speaker(label)))
+                    yield (span[0], span[-1]), known[label]
 
     def _first_persons(self) -> Iterator[tuple[Span, Identity]]:
         text = self.text
@@ -102,14 +116,15 @@ class Certainties:
 def narrators(reading: Reading) -> dict[int, Identity]:
     """The "I" outside the quotations of a story."""
     found, last, count, narrator = {}, 0, 0, Identity(is_voice=True)
+    told = list(accumulate(own is None for own in reading.text.quotation_of))
     for number, (mention, wording) in enumerate(
         zip(reading.mentions, reading.wordings, strict=True)
     ):
         is_told = reading.quotation_of(number) is None and reading.speaker_of(number) is None
         if wording.pronoun in people.ME and is_told:
-            if mention.start - last > _NARRATOR_RESTS and count < _ESTABLISHED:
+            if told[mention.start] - last > _NARRATOR_RESTS and count < _ESTABLISHED:
                 narrator, count = Identity(is_voice=True), 0
-            found[number], last, count = narrator, mention.start, count + 1
+            found[number], last, count = narrator, told[mention.start], count + 1
     return found
 
 
@@ -120,4 +135,4 @@ def _member(row: tuple[str, ...]) -> Identity:
 def _speaker(label: str) -> Identity:
     name = parse_label(label)
     is_role = not name or name.words[0].rstrip("#0123456789") in people.ROLE_LABELS
-    return Identity([] if is_role or not name else [name], label)
+    return Identity([] if is_role or not name else [name], given_name_first(label))

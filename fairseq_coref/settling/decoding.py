@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from fairseq_coref.settling.identity import MOST_NAMES, Anchors, Identity
@@ -21,6 +21,15 @@ class Decoding:
 
     owners: list[Identity]
     confidences: list[float]
+    may_join: Callable[[Identity, Identity], bool] | None = None
+
+    def join(self, pairs: Iterable[tuple[Identity, Identity]]) -> bool:
+        """Those whose names allow it. Whether there were any."""
+        for one, other in list(pairs):
+            if self.may_join and self.may_join(one.root, other.root):
+                other.root.absorb(one.root)
+        before, self.owners = self.owners, [owner.root for owner in self.owners]
+        return before != self.owners
 
     def assign(self, numbers: Sequence[int], owner: Identity, confidence: float) -> None:
         """The first of them bears the doubt, as the rest are surely one with it."""
@@ -35,7 +44,8 @@ def decode(reading: Reading, anchors: Anchors) -> Decoding:
     decoder = _Decoder(reading, anchors)
     for number in range(len(reading.mentions)):
         decoder.link(number)
-    return Decoding([owner.root for owner in decoder.owners], decoder.confidences)
+    owners = [owner.root for owner in decoder.owners]
+    return Decoding(owners, decoder.confidences, anchors.may_join)
 
 
 class _Decoder:

@@ -20,6 +20,7 @@ from fairseq_coref.text.english import titles
 
 _MOST_NAMESAKES = 30  # compared with a name, so that time stays linear
 _BESIDE_BY_CHANCE = 0.03  # of the rarer name's mentions
+_RARE = 0.05  # of an identity's names
 _LEAST_LINK, _LINK_FOR_EACH_CHANCE = 0.3, 0.1
 
 
@@ -41,7 +42,7 @@ def gather(
     }
     stated = list(stated_names(reading))
     name_of |= {number: name for number, name in stated if number not in name_of}
-    apart = list(kept_apart(utterances))
+    apart = list(kept_apart(reading, utterances))
     evidence = Evidence(reading, name_of, apart)
     gathering = _Gathering(evidence, known)
     for number, name in stated:
@@ -63,7 +64,7 @@ def gather(
     unsure = [
         pair for pair in evidence.neighbours if any(len(choices.get(n, ())) > 1 for n in pair)
     ]
-    return Anchors(choices, certain, apart + unsure, evidence.conflict)
+    return Anchors(choices, certain, apart + unsure, evidence.conflict, gathering.may_join)
 
 
 class _Gathering:
@@ -114,7 +115,9 @@ class _Gathering:
         others = (o for word in sorted(words) for o in self._with_word[word][:_MOST_NAMESAKES])
         agreeing = dict.fromkeys(self.homes[o][0].root for o in others if self._shortens(name, o))
         alone = Identity(names=[name])
-        found = [own for own in agreeing if self._may_join(alone, own) and self._answers(own, name)]
+        found = [
+            own for own in agreeing if self._are_compatible(alone, own) and self._answers(own, name)
+        ]
         if name.title in titles.NOBLE_TITLES:
             found = [own for own in found if name.title in (n.title for n in own.names)] or found
         if len(found) > 1 and not name.title and self.evidence.is_frequent(name):
@@ -137,7 +140,10 @@ class _Gathering:
         if any(map(evidence.is_thing, pair)) or not names.agree(name, other):
             return False
         if name.title in ("mrs", "lady") and name.title != other.title and not name.is_full:
-            return False  # she may as well be the mother of whoever bears the surname
+            # She may be the mother, or the wife, of whoever bears the surname.
+            is_daughter = Name("miss", name.words) in evidence.counts
+            if is_daughter or not other.is_full or evidence.gender(other) != names.FEMALE:
+                return False
         if (known := self.homes[other][0].root).label is not None:
             adds = len(name.words) > len(other.words) or (name.title and not other.is_full)
             return not adds or (evidence.is_person(name) and not known.is_cast)
@@ -158,10 +164,22 @@ class _Gathering:
         is_own = any(name.words[0] in own.words for own in identity.names)
         return is_own or names.agree(name, usual)
 
-    def _may_join(self, one: Identity, other: Identity) -> bool:
+    def _are_compatible(self, one: Identity, other: Identity) -> bool:
         if one.is_known_apart(other) or len(one.names) + len(other.names) > MOST_NAMES:
             return False
-        return not any(self.evidence.conflict(a, b) for a in one.names for b in other.names)
+        if any(names.conflict(a, b) for a, b in product(one.names, other.names)):
+            return False
+        usual = product(self._usual_names(one), self._usual_names(other))
+        return not any(self.evidence.conflict(a, b) for a, b in usual)
+
+    def _usual_names(self, identity: Identity) -> list[Name]:
+        """So that a rare "Eliza", or a slip, does not keep Lizzy from Elizabeth."""
+        counts = self.evidence.counts
+        least = _RARE * sum(counts[name] for name in set(identity.names))
+        return [name for name in identity.names if not 0 < counts[name] < least]
+
+    def may_join(self, one: Identity, other: Identity) -> bool:
+        return self._are_compatible(one, other) and not self._are_seen_together(one, other)
 
     def _are_seen_together(self, one: Identity, other: Identity) -> bool:
         evidence, pairs = self.evidence, product(one.names, other.names)
@@ -174,7 +192,7 @@ class _Gathering:
         for pair, weight in sorted(links.items(), key=lambda link: -link[1]):
             one, other = (own.root for own in pair)
             is_linked = one is not other and weight >= self._needed(*pair)
-            if is_linked and self._may_join(one, other) and not self._are_seen_together(one, other):
+            if is_linked and self.may_join(one, other):
                 one.absorb(other)
 
     def _needed(self, *pair: Identity) -> float:

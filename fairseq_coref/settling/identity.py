@@ -62,3 +62,4 @@ class Anchors(NamedTuple):
     certain: Container[int]
     apart: Sequence[tuple[int, int]] = ()  # mentions that are unlikely to be one
     conflict: Callable[[Name, Name], bool] | None = None  # None where names are not English
+    may_join: Callable[[Identity, Identity], bool] | None = None

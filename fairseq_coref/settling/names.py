@@ -11,6 +11,9 @@ from fairseq_coref.text.english import closed, titles
 
 MALE, FEMALE = 1, -1  # so that votes add up, and 0 is unknown
 _MAX_WORDS = 8
+_SURNAME_FIRST = regex.compile(
+    r"((?:\p{Ll}+ ){0,2}[^\s,]+), (\p{Lu}\p{Ll}+(?:[ -]\p{Lu}(?:\p{Ll}+|\.?))?)"
+)
 NUMERAL = regex.compile(r"(?=.)X{0,2}(IX|IV|V?I{0,3})")
 
 
@@ -57,9 +60,16 @@ def parse(words: Sequence[str], is_person: bool = True) -> Name | None:
     return Name(title, tuple(map(bare, kept)), generation) if kept else None
 
 
+def given_name_first(label: str) -> str:
+    """Of a directory's "Quill, Nora". What follows in "Dunn, Jr." is no given name."""
+    parts = _SURNAME_FIRST.fullmatch(label)
+    is_suffix = parts and bare(parts[2]) in closed.NAME_SUFFIXES | titles.GENERATIONS.keys()
+    return f"{parts[2]} {parts[1]}" if parts and not is_suffix else label
+
+
 def parse_label(label: str) -> Name | None:
     """A name that is known to be one, in any case: "ana_ruiz", "AnaRuiz"."""
-    words = regex.split(r"[\s_,]+|(?<=\p{Ll}{3})(?=\p{Lu})", label)
+    words = regex.split(r"[\s_,]+|(?<=\p{Ll}{3})(?=\p{Lu})", given_name_first(label))
     return parse(words)
 
 

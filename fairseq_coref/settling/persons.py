@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from fairseq_coref.core.document import Mention
 from fairseq_coref.settling.wordings import Wordings
 from fairseq_coref.text.english import people
+from fairseq_coref.text.english.speaking import is_thing
 
 
 def personhood(text: Wordings, mention: Mention) -> float:
@@ -12,6 +13,9 @@ def personhood(text: Wordings, mention: Mention) -> float:
     wording = text.of(mention)
     if wording.pronoun in people.PERSONAL or wording.pronoun in people.IT:
         return 1 if wording.pronoun in people.PERSONAL else -1
+    is_common = not wording.name and text.is_noun(wording.head)
+    if is_common and is_thing(text.words[wording.head]):
+        return -0.5  # a model may type "his eyes" as a person
     if mention.kind:
         return 1 if mention.kind.lower() in ("person", "per") else -1
     # A model that learned no types leaves only the words.

@@ -11,10 +11,11 @@ from fairseq_coref.settling.decoding import Decoding, decode
 from fairseq_coref.settling.gathering import gather
 from fairseq_coref.settling.identity import Anchors, Identity
 from fairseq_coref.settling.reading import Reading
-from fairseq_coref.settling.speech.attribution import attribute
-from fairseq_coref.settling.speech.tags import is_speech, tagged_speakers
+from fairseq_coref.settling.speech.attribution import Voices, attribute
+from fairseq_coref.settling.speech.dashes import with_dashed_speech
+from fairseq_coref.settling.speech.tags import find_speech, unmarked_speakers
 from fairseq_coref.settling.speech.transcripts import settle_you
-from fairseq_coref.settling.speech.utterances import read_utterances
+from fairseq_coref.settling.speech.utterances import Utterance, read_utterances
 from fairseq_coref.settling.spotting import capitalised_runs, missed_names
 from fairseq_coref.settling.statements import stated_spans
 from fairseq_coref.settling.wordings import Span, Wordings
@@ -23,17 +24,33 @@ from fairseq_coref.text.quotations import find_quotations
 
 def settle(document: Document, cast: Cast = (), given_mentions: bool = False) -> Document:
     """With its quotations, and their speakers. Mentions are added, unless they were given."""
-    document = replace(document, quotations=find_quotations(document))
+    document = with_quotations(document)
+    if linked := link(document, cast, given_mentions):
+        return _written(*linked[:2], attribute(*linked))
+    return document
+
+
+def with_quotations(document: Document) -> Document:
+    marked = find_quotations(document)
+    quotations = with_dashed_speech(document, marked) if document.grammar else marked
+    return replace(document, quotations=quotations)
+
+
+def link(
+    document: Document, cast: Cast = (), given_mentions: bool = False
+) -> tuple[Reading, Decoding, list[Utterance]] | None:
+    """All but who speaks its quotations. None if there is nothing to settle."""
     text = Wordings(document)
     is_english = text.is_parsed
     by_grammar = is_english and bool(document.antecedents)
     known = Certainties(text, cast, is_english)
-    speech = [own for own in document.quotations if is_english and is_speech(text, own)]
+    speech = list(find_speech(text)) if is_english else []
     if not (by_grammar or known.spans or speech):
-        return document
-    likely = _likely_spans(text, speech) if by_grammar else []
+        return None
+    needed = {*known.spans, *(unmarked_speakers(text, speech) if by_grammar else ())}
+    likely = _likely_spans(text) if by_grammar else []
     likely += known.second_persons() if is_english else ()
-    reading = Reading(text, () if given_mentions else _missing(text, known.spans, likely))
+    reading = Reading(text, () if given_mentions else _missing(text, needed, likely))
     utterances = read_utterances(reading, speech)
     certain = known.by_mention(reading)
     if by_grammar:
@@ -44,36 +61,30 @@ def settle(document: Document, cast: Cast = (), given_mentions: bool = False) ->
     decoding = decode(reading, anchors)
     if is_english:
         settle_you(reading, decoding, known)
-    return _written(reading, decoding, attribute(reading, decoding, utterances))
+    return reading, decoding, utterances
 
 
-def _likely_spans(text: Wordings, speech: list[Quotation]) -> list[Span]:
+def _likely_spans(text: Wordings) -> list[Span]:
     runs = list(capitalised_runs(text))
-    return [
-        *missed_names(text, runs),
-        *tagged_speakers(text, runs, speech),
-        *stated_spans(text, runs),
-    ]
+    return [*missed_names(text, runs), *stated_spans(text, runs)]
 
 
-def _missing(text: Wordings, certain: Iterable[Span], likely: Iterable[Span]) -> set[Span]:
+def _missing(text: Wordings, certain: set[Span], likely: Iterable[Span]) -> set[Span]:
     """Those that are no mention's core. A guess must keep clear of their edges, and of others."""
     mentions = text.document.mentions
     found = {span for own in mentions for span in (own[:2], text.of(own).core)}
     starts = {mention.start for mention in mentions}
     ends = {mention.end for mention in mentions}
-    guessed, taken = set(), set[int]()
+    guessed, taken = set(), {i for start, end in certain for i in range(start, end + 1)}
     for start, end in sorted(likely, key=lambda span: (span[0], -span[1])):
         words = range(start, end + 1)
         if starts.isdisjoint(words) and ends.isdisjoint(words) and taken.isdisjoint(words):
             guessed.add((start, end))
             taken.update(words)
-    return (guessed | set(certain)) - found
+    return (guessed | certain) - found
 
 
-def _written(
-    reading: Reading, decoding: Decoding, speakers: Mapping[Quotation, tuple[Identity, ...]]
-) -> Document:
+def _written(reading: Reading, decoding: Decoding, voices: Mapping[Quotation, Voices]) -> Document:
     entities: dict[Identity, list[Mention]] = defaultdict(list)
     for mention, owner, share in zip(
         reading.mentions, decoding.owners, decoding.confidences, strict=True
@@ -81,13 +92,15 @@ def _written(
         entities[owner].append(
             mention._replace(confidence=share) if reading.has_doubts else mention
         )
-    firsts = {owner: entity[0] for owner, entity in entities.items()}
+    firsts: dict[Identity | None, Mention] = {
+        owner: entity[0] for owner, entity in entities.items()
+    }
     document = reading.document
     return replace(
         document.with_entities(entities.values()),
         antecedents=tuple(reading.antecedents) if reading.has_doubts else (),
         quotations=tuple(
-            Quotation(own.start, own.end, *map(firsts.get, speakers.get(own, ())))
+            Quotation(own.start, own.end, *(firsts.get(who) for who in voices.get(own, ())))
             for own in document.quotations
         ),
         labels=tuple(

@@ -6,15 +6,15 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from fairseq_coref.core.document import Document, Mention
-from fairseq_coref.settling.names import FEMALE, MALE, Name, bare, parse
+from fairseq_coref.settling.names import FEMALE, MALE, Name, parse
 from fairseq_coref.settling.proper_names import proper_name
 from fairseq_coref.settling.trimming import Span, trimmed
-from fairseq_coref.text.english import closed, people, titles
+from fairseq_coref.text.english import closed, people
 from fairseq_coref.text.pronouns import Pronouns
 from fairseq_coref.text.quotations import inner_runs
 from fairseq_coref.text.tree import SUBJECTS, Tree
 
-_BREAKS = frozenset([*",.!?;:\"'`\u2014\u2013-", "--", "...", ""])
+_BREAKS = frozenset([*',.!?;:"\u2014\u2013-', "--", "...", ""])
 
 
 class Wording(NamedTuple):
@@ -168,24 +168,18 @@ class Wordings(Tree):
         head = self.of(mention).head
         return bool(self.children(head, "cop")) or self.relations[head] == "xcomp"
 
-    def is_called(self, mention: Mention) -> bool:
-        return self.quotation_of[mention.start] is not None and self.is_address(mention)
-
-    def is_address(self, mention: Mention, is_name: bool = False) -> bool:
-        """Whether it is set off as a vocative is: "Come, Ana, sit down"."""
-        wording = self.of(mention)
-        if wording.pronoun or wording.has_article:
-            return False
-        first, last = self.lower[mention.start], bare(self.lower[mention.end])
-        is_short = first == "my" or first in titles.ENDEARMENTS or mention.start == mention.end
-        if not (is_name or wording.name or (is_short and last in people.FORMS_OF_ADDRESS)):
-            return False
-        before, after = self.at(mention.start - 1), self.at(mention.end + 1)
-        if "@" in (before, first[0]):
+    def is_address(self, mention: Mention) -> bool:
+        """A vocative. The parser misses a fifth, so a short name that is set off counts too."""
+        head, _, core, pronoun, name, _, has_article = self.of(mention)
+        if "@" in (self.at(mention.start - 1), self.lower[mention.start][0]):
             return True
-        opens = before in _BREAKS or before in people.GREETINGS or mention.start in self.starts
-        closes = after in _BREAKS or mention.end + 1 in self.starts
-        is_listed = before == "," and self.is_proper(mention.start - 2) and after == ","
-        has_aside = after == "," and self.at(mention.end + 2) in ("who", "whose", "a", "an")
-        is_whole = wording.core[1] == mention.end
-        return opens and closes and is_whole and not (is_listed or has_aside or after == "'")
+        if pronoun or self.relations[head] == "vocative":
+            return not pronoun
+        if not name or name.is_full or has_article or mention.kind not in (None, "person"):
+            return False
+        opens = mention.start in self.starts or self.at(mention.start - 1) in _BREAKS
+        closes = mention.end + 1 in self.starts or self.at(mention.end + 1) in _BREAKS
+        is_listed = self.relations[head] == "conj" or self.children(
+            head, "conj", "appos", "acl:relcl"
+        )
+        return opens and closes and core[1] == mention.end and not is_listed

@@ -4,6 +4,8 @@ from collections import Counter
 
 import regex
 
+from fairseq_coref.text.english import people
+from fairseq_coref.text.english.speaking import is_thing
 from fairseq_coref.text.given import Turn
 
 _NAME = (
@@ -22,15 +24,11 @@ _LABEL = regex.compile(
     rf"|(?P<name>{_NAME})(?:{_ASIDE})?:)(?=\s)"
 )
 _PERSONAL = regex.compile(r"(?i)\b(i|my|me|we|you|your)\b")
-_NO_SPEAKERS = frozenset(
-    "abstract action actual address agenda args assignee attendees author background bcc category "
-    "caution cause cc chapter comment comments conclusion cons context date deadline debug "
-    "description details edit email environment error example examples exception expected fax "
-    "figure fix from fwd goal hint http https id impact important info ingredients input issue "
-    "location method methods name nb note notes number output parameters phone price priority "
-    "problem pros ps p.s. raises re reason reminder resolution result results returns section see "
-    "sent severity solution source status step steps subject summary table tel time tip title to "
-    "todo topic total type update usage version warn warning workaround".split()
+_WORD = regex.compile(r"[^\s\d#]+")
+# Of mail, forms and logs. The list of things lacks these: they are short forms, or also people.
+_FIELDS = frozenset(
+    "args assignee attendees author bcc category cons date debug fax from fwd http https id nb "
+    "price pros ps p.s. re see table tel to todo type workaround".split()
 )
 
 
@@ -42,14 +40,31 @@ def find_turns(text: str) -> list[Turn]:
     turns = [
         Turn(label.start(), end, spellings.setdefault(label["name"].casefold(), label["name"]))
         for label, end in zip(labels, ends, strict=False)
-        if _NO_SPEAKERS.isdisjoint(label["name"].lower().split())
     ]
+    turns = _without_headings(text, turns)
     if len(turns) < 2 or 2 * sum(turn.end_char - turn.start_char for turn in turns) < len(text):
         return []
     # The fields of a form each come once, and say neither "I" nor "you".
     is_talk = 1 < len({turn.speaker for turn in turns}) < len(turns) or _PERSONAL.search(text)
     # Headings in a long text are far apart, and turns are not.
     return turns if is_talk and len(text) < 3000 * len(turns) else []
+
+
+def _without_headings(text: str, turns: list[Turn]) -> list[Turn]:
+    """A thing such as "Support:" speaks only if it talks with somebody, and more than once."""
+    counts = Counter(turn.speaker for turn in turns)
+    things = {label for label in counts if _names_a_thing(label)}
+    if things != counts.keys():
+        talks = Counter(own.speaker for own in turns if _PERSONAL.search(text, *own[:2]))
+        things = {label for label in things if talks[label] < max(2, counts[label] / 4)}
+    nicks = {own.speaker for own in turns if f"{own.speaker}>" in text[own[0] : own[0] + 80]}
+    return [turn for turn in turns if turn.speaker not in things or turn.speaker in nicks]
+
+
+def _names_a_thing(label: str) -> bool:
+    words = _WORD.findall(label.lower())
+    is_role = words[0] in people.ROLE_LABELS and len(words) == 1
+    return not is_role and all(word in _FIELDS or is_thing(word) for word in words)
 
 
 def _labels(text: str) -> list[regex.Match]:

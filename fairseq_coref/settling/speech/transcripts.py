@@ -11,7 +11,6 @@ from fairseq_coref.text.english import people
 
 _BY_TURNS = 0.8  # among three or more, how often "you" is whoever spoke last
 _LONG_TURN = 150  # words; in a speech, "you" is often anyone
-_GREETINGS = "hi", "hello", "dear", "hey", "@"
 
 
 def settle_you(reading: Reading, decoding: Decoding, known: Certainties) -> None:
@@ -51,7 +50,14 @@ def _calls(
     for number in numbers:
         mention, owner = reading.mentions[number], decoding.owners[number]
         is_mailed = text.words[max(0, mention.start - 2) : mention.start] == ["To", ":"]
-        is_hearer = owner.is_voice or text.at(mention.start - 1) in _GREETINGS
-        is_called = is_hearer and text.is_address(mention, is_name=owner.is_voice)
+        if number and reading.mentions[number - 1].end >= mention.end:
+            continue  # a part of a longer mention
+        is_greeted = text.tags[mention.start - 1] == "UH" or text.at(mention.start - 1) in (
+            "dear",
+            "@",
+        )
+        is_labelled = text.at(mention.end + 1) in ":," and text.at(mention.start - 1) in ":>"
+        is_called = text.is_address(mention) or (owner.is_voice and is_labelled)
+        is_called &= owner.is_voice or is_greeted
         if owner is not speaker and (is_mailed or is_called):
             yield reading.document.sentence_of(mention.start), owner

@@ -1,7 +1,5 @@
 """The English words that say who is meant. No occupation has a gender here."""
 
-from fairseq_coref.text.english.titles import TITLES
-
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -24,26 +22,12 @@ WOMEN = _words(
     "woman girl lady lass mother mom mum mamma mama daughter sister wife aunt niece grandmother "
     "granddaughter girlfriend widow madam ma'am"
 )
-FORMS_OF_ADDRESS = MEN | WOMEN | TITLES | _words("dear love darling child friend fellow boss")
-GREETINGS = _words("hi hello hey dear thanks oh o ah well yes no morning @")
 # Those who speak under a role, which the text's own "user" or "host" need not mean.
 ROLE_LABELS = _words(
     "user assistant system human ai bot agent customer interviewer interviewee host guest speaker "
     "moderator narrator tool q a"
 )
 CHAT_ROLES = _words("user assistant system")
-SPEECH_VERBS = _words(
-    "said says say saying asked asks asking answered answers replied replies cried cries told "
-    "tells added adds adding continued continues exclaimed returned remarked observed whispered "
-    "murmured muttered shouted called began repeated demanded inquired enquired declared explained "
-    "retorted rejoined responded resumed interrupted suggested insisted protested admitted agreed "
-    "announced urged pleaded begged sighed laughed snapped growled gasped stammered screamed "
-    "yelled roared sobbed groaned grumbled ejaculated interposed pursued persisted concluded "
-    "commented stated warned wrote writes noted notes argued recalled thought mused reflected went "
-    "spoke quoth queried ventured assented faltered breathed echoed commanded ordered promised "
-    "offered objected confessed complained explains put broke"
-)
-AUXILIARIES = _words("had has have would will was is 'd then only now again at last once also just")
 RENAMINGS = (
     *("born", "née", "nee", "né", "formerly", "alias", "aka", "a.k.a.", "known as", "nicknamed"),
     *("also known as", "better known as", "formerly known as", "now known as", "later known as"),

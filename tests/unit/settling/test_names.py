@@ -55,6 +55,14 @@ def test_names_that_agree_are_gathered_across_a_book():
     assert settled(marked) == [[word for name in names for word in (name, "she")]]
 
 
+def test_a_rare_form_does_not_bar_a_nickname():
+    names = [*["Elizabeth"] * 30, "Eliza", "Lizzy"]
+    marked = " ".join(
+        f"Then [{own}]{own.count('z')} sat, and [she]{own.count('z')} read." for own in names
+    )
+    assert len(settled(marked)) == 1
+
+
 def test_a_name_that_the_model_saw_no_mention_in_is_found_again():
     marked = f"We met Ottoline Verhaegen at noon. {CHAPTERS} We lost Ottoline Verhaegen at dusk."
     assert settled(f"[It] rained. {marked}")[1:] == [["Ottoline Verhaegen"] * 2]

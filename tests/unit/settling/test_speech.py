@@ -1,5 +1,6 @@
 import pytest
 
+from fairseq_coref.core.document import Mention
 from fairseq_coref.resolving.results import Document
 from fairseq_coref.settling.settling import settle
 from tests.unit.settling.predictions import predicted, settled, texts
@@ -85,3 +86,81 @@ def test_among_three_you_is_the_one_called_or_else_the_last_to_speak():
 def test_given_mentions_get_no_others():
     marked = "Peter: [I]1 can drive.\nLaura: [I]1 prefer the train."
     assert settled(marked, given_mentions=True) == [["I"], ["I"]]
+
+
+def quoted(marked):
+    document = settle(predicted(marked))
+    return [document.text_of(Mention(own.start, own.end)) for own in document.quotations]
+
+
+def hearers(marked):
+    document = settle(predicted(marked))
+    return [own.hearer and document.text_of(own.hearer) for own in document.quotations]
+
+
+@pytest.mark.parametrize(
+    ("marked", "speaker"),
+    [
+        ('[Ivo] waited. "Next stop," said [the conductor].', "the conductor"),
+        ('[Ivo] waited. "Next stop," said the conductor.', "the conductor"),
+        ('[Ivo] waited. The ministry said, "We will appeal."', "The ministry"),
+        ('[Ivo] waited. "Come in," said Orla, as [Ben] laughed, "and sit."', "Orla"),
+        ('[Orla] said, "Come in," and [Ivo] said nothing.', "Orla"),
+        ('[Ivo] listened. [Some Italian songs] say, "Love is blind."', None),
+        ('[Ivo] stopped. "Keep out," the sign said.', None),
+    ],
+)
+def test_only_people_and_bodies_speak(marked, speaker):
+    assert set(speakers(marked)) == {speaker}
+
+
+def test_the_hearer_is_who_is_called_or_answered():
+    marked = '"Is it far, [Ivo]1?" asked [Orla].\n\n"A mile," said [Ivo]1.'
+    assert hearers(marked) == ["Ivo", "Orla"]
+    assert hearers('"It is late," said [Orla].') == [None]
+
+
+def test_a_narrator_takes_the_name_that_only_others_use():
+    exchange = '"Come, [Wick]1," said [Orla]2.\n\n"Not yet," [I]3 said.\n\n'
+    entities = settled(f"[I]3 sat by [Orla]2.\n\n{exchange * 4}")
+    assert [set(own) for own in entities] == [{"I", "Wick"}, {"Orla"}]
+
+
+@pytest.mark.parametrize("dash", ["—", "— ", "―", "--"])
+def test_speech_set_off_by_a_dash_is_found_without_its_tag(dash):
+    marked = (
+        f"{dash}I never touched it, said [Fintan].\n\n"
+        f"{dash}Then who did? [Nora] asked. She looked at the jar. Tell me."
+    )
+    assert quoted(marked) == [f"{dash}I never touched it,", f"{dash}Then who did?", "Tell me."]
+    assert speakers(marked) == ["Fintan", "Nora", "Nora"]
+
+
+def test_speech_goes_on_after_a_tag_between_dashes():
+    marked = "— Where is it? —asked the old man—. I need it.\n— Here."
+    assert quoted(marked) == ["— Where is it?", "I need it.", "— Here."]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Bring:\n\n— Two eggs.\n— A cup of flour, sifted.",
+        "- I never touched it, said Fintan.\n- Did you?",
+        "Be brief.\n\n— Ana Ruiz",
+    ],
+)
+def test_a_list_or_a_credit_is_no_speech(text):
+    assert quoted(text) == []
+
+
+@pytest.mark.parametrize("sender", ["Quill, Nora", '"Quill, Nora" <nq@example.org>'])
+def test_a_sender_is_named_with_the_given_name_first(sender):
+    marked = f"From: {sender}\nSubject: Keys\n\n[I]1 lost [my]1 keys."
+    assert [own.name for own in Document(settle(predicted(marked)), "en").entities] == [
+        "Nora Quill"
+    ]
+
+
+def test_a_recipient_with_the_surname_first_is_one_person():
+    marked = "From: Nora\nTo: [Oakes], [Ben]1\nSubject: Rota\n\n[Ben]1,\nCan [you] file it?"
+    assert {"Oakes, Ben", "Ben", "you"} in map(set, settled(marked))

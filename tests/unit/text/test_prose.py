@@ -180,6 +180,13 @@ def test_quoting_marks_are_no_words_without_headers_either():
         ("Note: I left.\nSubject: my trip\nDue date: you choose", [None]),
         ("Customer: Ana Ruiz\nProblem: I cannot log in.", [None]),
         ("Colour: red\nSize: large", [None]),
+        ("Monday: I left.\nTuesday: I slept.\nMonday: I ran.\nTuesday: I sat.", [None]),
+        ("Day 1: We left.\nDay 2: We came back.", [None]),
+        ("Review: I loved it.\nFinal Verdict: I would buy it.", [None]),
+        ("Q: Did you go?\nA: I did.", ["Q", "A"]),
+        ("Will: I can.\nRose: I cannot.", ["Will", "Rose"]),
+        ("Project Manager: I agree.\nUser: Why?", ["Project Manager", "User"]),
+        ("Ana: Hi\nSupport: Can I help?\nAna: No\nSupport: As you wish", ["Ana", "Support"] * 2),
     ],
 )
 def test_speakers_are_guessed_from_the_starts_of_lines(text, speakers):

@@ -1,0 +1,36 @@
+"""The passages of the novels that have most dialogue."""
+
+import re
+from pathlib import Path
+
+from fairseq_coref.core.document import Document
+from fairseq_coref.core.files import read_text
+from fairseq_coref.resolving.grammar import with_grammar
+from fairseq_coref.text.intake import take_in
+from fairseq_coref.text.raw import splitter_of
+
+SCORED_NOVELS = "1342", "24", "2641", "2852"
+PARAGRAPHS = 60  # of a passage
+MOST_WORDS, WORDS_FOR_EACH_TURN = 50_000, 150
+
+
+def novels(corpora: Path, scored: bool) -> list[Path]:
+    paths = sorted(corpora.glob("novels/*.gz"))
+    return [path for path in paths if (path.name.partition("_")[0] in SCORED_NOVELS) == scored]
+
+
+def dialogue_of(path: Path) -> str:
+    paragraphs = re.split(r"\n\s*\n", read_text(path, "utf-8").replace("\r\n", "\n"))
+    passages = [paragraphs[i : i + PARAGRAPHS] for i in range(0, len(paragraphs), PARAGRAPHS)]
+    sizes = [sum(len(paragraph.split()) for paragraph in own) for own in passages]
+    turns = [sum(paragraph.lstrip()[:1] in "\"'“‘" for paragraph in own) for own in passages]
+    chosen, words = [], 0
+    for number in sorted(range(len(passages)), key=lambda n: sizes[n] / (turns[n] + 0.1)):
+        if words < MOST_WORDS and sizes[number] < WORDS_FOR_EACH_TURN * turns[number]:
+            chosen.append(number)
+            words += sizes[number]
+    return "\n\n".join(paragraph for number in sorted(chosen) for paragraph in passages[number])
+
+
+def parsed(name: str, text: str) -> Document:
+    return with_grammar(take_in(name, text, splitter_of("en")), "en")

@@ -1,0 +1,57 @@
+"""Find whose name it is that others call, and the narrator does not use: Watson, or Miss Orr."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from fairseq_coref.settling.decoding import Decoding
+from fairseq_coref.settling.identity import Identity
+from fairseq_coref.settling.reading import Reading
+from fairseq_coref.settling.speech.dialogue import Dialogue, probabilities
+from fairseq_coref.settling.speech.utterances import Utterance
+
+_LEAST_CALLS = 3
+_MOST_NARRATED = 0.25  # of the name's mentions
+_LEAST_SHARE = 0.4  # of its calls, that one person hears
+_LEFT_OUT = 1e-9
+
+
+def called_names(
+    reading: Reading, decoding: Decoding, utterances: Sequence[Utterance], dialogue: Dialogue
+) -> Iterator[tuple[Identity, Identity]]:
+    """Each with the one who hears it, when the dialogue is read as if no one bore that name."""
+    calls = _unnarrated_calls(reading, decoding, utterances)
+    if not calls:
+        return
+    weights = np.ones(dialogue.allowed.shape[:2])
+    for row, candidates in zip(weights, dialogue.candidates, strict=True):
+        row[[place for place, own in enumerate(candidates) if own in calls]] = _LEFT_OUT
+    allowed = dialogue.allowed * weights[:, :, None] * weights[:, None, :]
+    hearers = probabilities(dialogue._replace(allowed=allowed)).sum(1)
+    for called, indices in calls.items():
+        heard: dict[Identity | None, float] = defaultdict(float)
+        for index in indices:
+            for candidate, share in zip(dialogue.candidates[index], hearers[index], strict=False):
+                heard[candidate] += share
+        hearer = max(heard, key=heard.__getitem__)
+        is_known = hearer is not None and (hearer.names or hearer.is_narrator)
+        if hearer and is_known and heard[hearer] > _LEAST_SHARE * len(indices) + 0.5:
+            yield called, hearer
+
+
+def _unnarrated_calls(
+    reading: Reading, decoding: Decoding, utterances: Sequence[Utterance]
+) -> dict[Identity, list[int]]:
+    named, narrated = Counter[Identity](), Counter[Identity]()
+    for number, (owner, wording) in enumerate(zip(decoding.owners, reading.wordings, strict=True)):
+        if wording.name:
+            named[owner] += 1
+            narrated[owner] += reading.quotation_of(number) is None
+    calls = defaultdict(list)
+    for index, utterance in enumerate(utterances):
+        called = (n for n in utterance.playing("vocative") if reading.wordings[n].name)
+        for owner in dict.fromkeys(decoding.owners[number] for number in called):
+            if narrated[owner] < _MOST_NARRATED * named[owner] and not owner.is_voice:
+                calls[owner].append(index)
+    return {owner: own for owner, own in calls.items() if len(own) >= _LEAST_CALLS}
