@@ -16,6 +16,8 @@ _ATTRIBUTION = re.compile(
 )
 _ORDINAL = re.compile(r"(\d|\b[IVXLC]+)\. $")
 _TITLE = re.compile(r"\bM[sx]\. $")  # which the library takes for a sentence's end
+# The library knows "U.S." and "Gov." only as whole words, and not in "Canada-U.S." or "ex-Gov.".
+_JOINT = re.compile(r"(?<=[\w.])[-/\u2013](?=(?:[^\W\d]\.){2}|[A-Z][a-z]{1,3}\. )")
 _CLAUSE_OPENERS = frozenset("and but so then because when i we he she they".split())
 
 
@@ -27,6 +29,7 @@ def sentence_ranges(text: str, language: str) -> Iterator[tuple[int, int]]:
 def _starts(text: str, language: str) -> Iterator[int]:
     # The library ends no sentence between quotation marks, so it is not shown them.
     unquoted = re.sub(r"(?<=\w)'(?=\w)", "x", text).replace('"', " ").replace("'", " ")
+    unquoted = _JOINT.sub(" ", unquoted)
     yield 0
     offset = 0
     while offset < len(text):

@@ -160,6 +160,19 @@ def test_ms_ends_no_sentence():
     assert [sentence[0].text for sentence in sentences] == ["We", "It", "Then"]
 
 
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "They signed the Canada-U.S. border agreement.",
+        "The U.K./U.S. Trade Forum met.",
+        "We asked ex-Gov. Orr.",
+        "It has Wi-Fi.",
+    ],
+)
+def test_an_abbreviation_after_a_hyphen_ends_no_sentence(sentence):
+    assert len(TextSplitter("en").split(f"{sentence} Then it rained.")) == 2
+
+
 def test_language_codes():
     assert list(map(language_code, ["EN-us", "eus", "ger", "yue"])) == ["en", "eu", "de", "yue"]
     with pytest.raises(InputError, match="not a language code"):
