@@ -97,8 +97,11 @@ class Document:
     @cached_property
     def named_once(self) -> list[Entity]:
         """The singletons that `entities` leaves out, if they have a proper name."""
-        alone = self._document.left_out
-        return [self._entity((own,)) for own in alone if self._namer.text.of(own).name]
+        wording = self._namer.text.of
+        # "Acme" in "Acme, a bakery" is no second thing.
+        taken = {wording(own).core for own in self._document.mentions}
+        alone = {wording(own).core: own for own in self._document.left_out if wording(own).name}
+        return [self._entity((own,)) for words, own in alone.items() if words not in taken]
 
     def _entity(self, entity: core.Entity) -> Entity:
         name, aliases = self._namer.name(entity), self._namer.aliases(entity)
@@ -191,7 +194,7 @@ class Document:
     ) -> str:
         """The text with each third-person pronoun replaced by its entity's name.
 
-        min_confidence: leave a pronoun whose links to the name are less likely than this.
+        min_confidence: leave a pronoun whose name is less likely than this to be right.
         descriptions: also replace phrases such as "the company".
         first_person: also replace "I" and "you".
         annotate: keep the pronoun, and add the name in brackets. This works in any language.

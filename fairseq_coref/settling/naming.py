@@ -11,6 +11,8 @@ from fairseq_coref.settling.wordings import Wording, Wordings
 from fairseq_coref.text.english import closed
 from fairseq_coref.text.tree import SUBJECTS, Tree
 
+Named = tuple[Mention, Wording]
+
 _MANY = 50
 _INTRODUCTION = 10  # mentions, within which the text says who someone is
 
@@ -53,14 +55,22 @@ class Namer:
         words = self.text.words
         return min(forms, key=lambda w: (words[w.core[1]].isupper(), w.has_article != has_article))
 
-    def proper_names(self, entity: Entity) -> list[tuple[Mention, Wording]]:
+    def proper_names(self, entity: Entity) -> list[Named]:
         """Each with the mention that is it or, if none is, that it is said of."""
         own = [(mention, wording) for mention in entity if (wording := self.text.of(mention)).name]
         # "The CFO" is written like a name, and gives way to one.
         if all(wording.has_article and mention.kind == "person" for mention, wording in own):
             said = [(m, name) for m in entity[:_INTRODUCTION] for name in self._said_of(m)]
-            return said or own
-        return own
+            own = said or own
+        return self._with_own_apostrophe(own)
+
+    def _with_own_apostrophe(self, names: list[Named]) -> list[Named]:
+        """The 's is part of a name that always has it, even as a subject: "Moody's said"."""
+        text = self.text
+        has_it = all(text.at(m.end) == "'s" and own.short.end == m.end - 1 for m, own in names)
+        if not (has_it and any(text.relations[own.head] in SUBJECTS for _, own in names)):
+            return names
+        return [(m, own._replace(short=own.short._replace(end=m.end))) for m, own in names]
 
     def _said_of(self, mention: Mention) -> Iterator[Wording]:
         """Predicates and appositions, which the `ontonotes` scheme leaves out of an entity."""
@@ -101,7 +111,8 @@ def equated(text: Tree, head: int) -> Iterator[int]:
     """The heads of the phrases that its sentence says are the same thing."""
     parent, relation = text.parents[head], text.relations[head]
     yield from text.children(head, "appos")
-    if relation == "appos" or (relation in SUBJECTS and _is_plain_predicate(text, parent)):
+    is_subject = relation in SUBJECTS and _is_plain_predicate(text, parent)
+    if parent != head and (relation == "appos" or is_subject):
         yield parent
     if _is_plain_predicate(text, head):
         yield from text.children(head, *SUBJECTS)

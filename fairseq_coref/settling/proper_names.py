@@ -3,12 +3,19 @@
 import regex
 
 from fairseq_coref.core.document import Mention
-from fairseq_coref.settling.trimming import is_suffix, plain_positions, without_loose_quotes
+from fairseq_coref.settling.names import Name
+from fairseq_coref.settling.spelling import is_spaced
+from fairseq_coref.settling.trimming import (
+    is_suffix,
+    plain_positions,
+    with_symbols,
+    without_loose_quotes,
+)
 from fairseq_coref.text.english import closed, titles
 from fairseq_coref.text.tree import Tree
 
 _INITIALS = regex.compile(r"(\p{Lu}\.)+")
-_IN_A_PERSONS_NAME = closed.NAME_PARTICLES | {*"-\"'"}
+_IN_A_PERSONS_NAME = closed.NAME_PARTICLES | {*"-_\"'"}
 _IN_ANY_NAME = _IN_A_PERSONS_NAME | closed.NAME_LINKS | {*"&/\u2013", "'s"}
 _NAMED_KINDS = "organization", "place"
 
@@ -21,6 +28,9 @@ def proper_name(tree: Tree, mention: Mention, head: int, is_person: bool | None)
     if not tree.is_proper(head) or (is_person and not tree.children(head, "flat")):
         beside = (own for own in tree.children(head, "appos", "flat") if own in inside)
         head = next(filter(tree.is_proper, beside), head)
+    is_office = is_person and inside[0] < head and head + 1 in inside and _is_title(tree, head)
+    if is_office and head + 1 in tree.children(head, "flat") and _ends_an_office(tree, head):
+        head += 1  # the parser lets a title head the name after it
     # The tagger takes the "Motors" of "General Motors" for a common noun.
     is_typed = mention.kind in _NAMED_KINDS and tree.is_noun(head) and _has_own_capital(tree, head)
     determiners = [i for i in tree.children(head, "det", "nmod:poss") if i in inside]
@@ -44,7 +54,18 @@ def proper_name(tree: Tree, mention: Mention, head: int, is_person: bool | None)
         return None  # several, each with a name of its own
     last += last > 0 and is_suffix(tree, after[last - 1]) and rest[:1] == ["."]
     named = [*before[:first][::-1], head, *after[:last]]
-    return Mention.covering(without_loose_quotes(tree, named, head))
+    return Mention.covering(without_loose_quotes(tree, with_symbols(tree, named, inside), head))
+
+
+def is_second_half(tree: Tree, position: int) -> bool:
+    """Of a word that the tokenizer cut at its apostrophe, as it does "O'Connor"."""
+    word = tree.at(position)
+    is_rest = word[:1] == "'" and word[1:2].isalpha() and word not in closed.CLITICS
+    return is_rest and position > 0 and not is_spaced(tree.document, position - 1)
+
+
+def _is_half(tree: Tree, position: int) -> bool:
+    return is_second_half(tree, position) or is_second_half(tree, position + 1)
 
 
 def _words(tree: Tree, positions: list[int]) -> list[str]:
@@ -70,7 +91,8 @@ def _run(tree: Tree, words: list[int], links: frozenset[str]) -> int:
         )
         is_capital = text[:1].isupper() and (not is_modifier or _has_own_capital(tree, word))
         is_number = text[:1].isdigit() and (is_next or tree.words[words[number - 2]] == "-")
-        if is_suffix(tree, word) or is_number or tree.is_proper(word) or is_capital:
+        is_part = is_suffix(tree, word) or _is_half(tree, word) or tree.is_proper(word)
+        if is_part or is_number or is_capital:
             size = number
         elif text not in links and not (text == "," and _precedes_suffix(tree, words[number:])):
             break
@@ -85,12 +107,25 @@ def _titles(tree: Tree, head: int, words: list[int]) -> int:
     """Before a person's name, titles and initials stay. "Striker Nayeli Huanca" loses a word."""
     has_surname = bool(tree.children(head, "flat"))
     for size, word in enumerate(words):
-        is_title = tree.lower[word].rstrip(".") in titles.TITLES and tree.is_proper(word)
-        is_titled = size > 0 and tree.lower[words[size - 1]].rstrip(".") in titles.TITLES
+        is_titled = size > 0 and _is_title(tree, words[size - 1])
+        if _is_title(tree, word) and tree.is_proper(word):
+            continue
         is_part = tree.is_proper(word) and tree.relations[word] != "nmod:desc"
-        is_given = is_part and not (has_surname or is_titled)
-        if not (is_title or is_given or _INITIALS.fullmatch(tree.words[word])) or (
-            is_titled and not is_title
-        ):
+        is_given = (is_part and not has_surname) or _is_half(tree, word)
+        if is_titled and _ends_an_office(tree, words[size - 1]):
+            return sum(not _is_title(tree, own) for own in words[:size])
+        if is_titled or not (is_given or _INITIALS.fullmatch(tree.words[word])):
             return size
     return len(words)
+
+
+def _is_title(tree: Tree, word: int) -> bool:
+    return tree.lower[word].rstrip(".") in titles.TITLES
+
+
+def _ends_an_office(tree: Tree, title: int) -> bool:
+    """An Attorney General is no General. A title that shows a gender holds by itself."""
+    is_gendered = Name(tree.lower[title].rstrip("."), ()).gender
+    is_fond = tree.lower[title - 1] in titles.ENDEARMENTS
+    is_capital = tree.is_proper(title - 1) or _has_own_capital(tree, title - 1)
+    return is_capital and not (is_gendered or is_fond)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from fairseq_coref.core.document import Document, Mention
 from fairseq_coref.settling.names import FEMALE, MALE, Name, parse
-from fairseq_coref.settling.proper_names import proper_name
+from fairseq_coref.settling.proper_names import is_second_half, proper_name
 from fairseq_coref.settling.trimming import Span, trimmed
 from fairseq_coref.text.english import closed, people
 from fairseq_coref.text.pronouns import Pronouns
@@ -32,7 +32,7 @@ class Wordings(Tree):
         super().__init__(document)
         self.starts = {*document.sentence_starts}
         self.pronouns = Pronouns(document.language or "en")
-        self._known: dict[Span, Wording] = {}
+        self._known: dict[tuple[int, int, tuple[int, ...]], Wording] = {}
 
     @cached_property
     def quotation_of(self) -> list[int | None]:
@@ -74,7 +74,7 @@ class Wordings(Tree):
             return word[:1].isupper() and usual >= 0
         if super().is_proper(position):
             is_common = usual < 0 and self._may_be_common(position)
-            return word[:1].isalnum() and not is_common
+            return (word[0].isalnum() or is_second_half(self, position)) and not is_common
         if word.isupper() and len(word) > 1 and self.tags[position] == "NN":
             return self.words[position - 1].islower() or position in self.starts  # "the CPU"
         return word.istitle() and usual > 0 and self.tags[position] in ("NN", "UH", "JJ")
@@ -82,9 +82,9 @@ class Wordings(Tree):
     def _may_be_common(self, position: int) -> bool:
         """Of a word that the text mostly has in lower case: "Dearest Lizzy", "Rain fell"."""
         if self.words[position].islower():
-            return any(word[0].isupper() for word in self.words[position - 1 : position + 2])
+            return any(own[0].isupper() for own in self.words[max(0, position - 1) : position + 2])
         is_opening = position in self.starts or not self.at(position - 1)[-1:].isalnum()
-        is_alone = not self.tags[min(position + 1, len(self.tags) - 1)].startswith("NNP")
+        is_alone = not self.tag_at(position + 1).startswith("NNP")
         return is_opening and (is_alone or self.lower[position] in self._adjectives)
 
     @cached_property
@@ -100,7 +100,7 @@ class Wordings(Tree):
         return self.lower[max([head, *self.children(head, "flat")])]
 
     def of(self, mention: Mention) -> Wording:
-        span = mention.start, mention.end
+        span = mention.span
         if span not in self._known:
             self._known[span] = self._read(mention)
         return self._known[span]

@@ -19,7 +19,8 @@ class Tree:
 
     def __init__(self, document: Document) -> None:
         self.document, self.is_parsed = document, bool(document.grammar)
-        self.words = [normalize(word.text) for word in document.words]
+        # A word of invisible characters alone counts as markup, so that no word is empty.
+        self.words = [normalize(word.text) or "_" for word in document.words]
         self.lower = [word.lower() for word in self.words]
         self.tags, self.relations = [""] * len(self.words), [""] * len(self.words)
         self.parents = list(range(len(self.words)))
@@ -35,6 +36,9 @@ class Tree:
     def at(self, position: int) -> str:
         """In lower case, and empty outside the text."""
         return self.lower[position] if 0 <= position < len(self.lower) else ""
+
+    def tag_at(self, position: int) -> str:
+        return self.tags[position] if 0 <= position < len(self.tags) else ""
 
     def children(self, position: int, *relations: str) -> list[int]:
         """In order. All of them, if no relation is named."""

@@ -21,7 +21,9 @@ QUANTIFIERS = frozenset(
 )
 AMOUNTS = frozenset("of few lot couple number dozen hundred thousand million".split())
 DOUBTS = frozenset("not n't never no ? like".split())
-NAME_PARTICLES = frozenset("de del la le da di van von der den bin al".split())
+NAME_PARTICLES = frozenset(
+    "de del della degli la le da das di dos du van von zu der den ter bin bint ibn al el".split()
+)
 NAME_LINKS = frozenset("the of and for on".split())
 NAME_SUFFIXES = frozenset("jr sr ii iii iv inc ltd llc llp plc co corp gmbh ag s.a n.a l.p".split())
 PREPOSITIONS = frozenset(
