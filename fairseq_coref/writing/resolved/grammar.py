@@ -32,7 +32,7 @@ class Grammar:
         if last != "her":
             return last in _POSSESSIVES
         her = mention.end
-        if text.tags[her - 1].startswith("VB") and text.at(her + 1)[:1].isalnum():
+        if text.tag_at(her - 1).startswith("VB") and text.at(her + 1)[:1].isalnum():
             if self._is_own_verb(her - 1, her) and text.tags[her + 1][:2] in ("NN", "JJ", "CD"):
                 return True  # as an object, it would be "herself"
             if her + 1 in self._starts and her not in self._phrases:

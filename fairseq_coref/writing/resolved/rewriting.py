@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from fairseq_coref.core.document import Mention, kind_of
+from fairseq_coref.core.document import Mention
 from fairseq_coref.settling.naming import Namer, equated
 from fairseq_coref.settling.spelling import gap_between, spelled
 from fairseq_coref.text.english import closed
 from fairseq_coref.writing.resolved.editing import Replacement, escaped, is_unmarked
 from fairseq_coref.writing.resolved.grammar import Grammar
-from fairseq_coref.writing.resolved.phrasing import first_word, usable
+from fairseq_coref.writing.resolved.phrasing import first_word, reads_as_plural, usable
 from fairseq_coref.writing.resolved.targets import Target, targets_of
 
 MIN_CONFIDENCE = 0.75
@@ -85,7 +85,8 @@ class Rewriter:
         is_possessive = self._grammar.is_possessive(mention)
         if not self._text.is_parsed or not (name := self._name(target, is_possessive, ())):
             return []
-        return self._grammar.fit(mention, name, is_possessive, self._is_plural(target))
+        is_plural = self._is_plural(target, is_possessive)
+        return self._grammar.fit(mention, name, is_possessive, is_plural)
 
     def _annotation(self, target: Target) -> list[Replacement]:
         document, (start, last) = self._document, target.mention[:2]
@@ -103,9 +104,11 @@ class Rewriter:
             note = escaped(f"[{name}]", "markdown")  # or it would be a link
         return [Replacement(begin, end, f"{text[begin:end]} {note}")]
 
-    def _is_plural(self, target: Target) -> bool:
-        name = target.name
-        return not isinstance(name, str) and self._text.is_plural(name, kind_of(target.entity))
+    def _is_plural(self, target: Target, is_possessive: bool) -> bool:
+        text, name = self._text, target.name
+        return not isinstance(name, str) and (
+            reads_as_plural(text, name, is_possessive) or text.is_plural(name, target.kind)
+        )
 
     def _name(self, target: Target, is_possessive: bool, inside: tuple[Mention, ...]) -> str | None:
         """As it would be written in mid-sentence, with its own pronouns replaced."""
@@ -118,7 +121,7 @@ class Rewriter:
         if not (short := usable(text, name, is_possessive)) or mention.start in short.positions:
             return None
         words = {i: self._document.words[i].text for i in short.positions}
-        words[short.start] = first_word(text, name)
+        words[short.start] = first_word(text, name, short.start)
         nested = self._nested(short, (*inside, name.short))
         # Another speaker's "my brother" is someone else.
         speaking = (text.lower[i] in closed.SPEAKING for i in words if i not in nested)
@@ -139,7 +142,7 @@ class Rewriter:
             if target.mention.start in (*name.gaps, *words):
                 continue
             if own := self._name(target, is_possessive, inside):
-                owning = self._grammar.owning(own, self._is_plural(target))
+                owning = self._grammar.owning(own, self._is_plural(target, is_possessive))
                 words[target.mention.start] = owning if is_possessive else own
         return words
 

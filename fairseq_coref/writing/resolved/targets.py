@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from fairseq_coref.core.document import Entity, Mention, reading_order
+from fairseq_coref.core.document import Entity, Mention, kind_of, reading_order
 from fairseq_coref.settling.confidence import namings_of
 from fairseq_coref.settling.naming import Namer
 from fairseq_coref.settling.wordings import Wording
@@ -11,28 +11,27 @@ from fairseq_coref.text.english import people
 
 class Target(NamedTuple):
     mention: Mention
-    entity: Entity
-    place: int  # of the mention in its entity
     name: Wording | str  # a string where a cast or a speaker's label gives it
     confidence: float  # that the mention and the name are one
+    kind: str | None  # of the entity
 
 
 def targets_of(namer: Namer, min_confidence: float) -> list[Target]:
     """In reading order. A mention may come twice, with its better name first."""
     document = namer.document
     entities = [*document.entities, *((mention,) for mention in document.left_out)]
-    places = {m.span: (n, i) for n, entity in enumerate(entities) for i, m in enumerate(entity)}
+    numbers = {m.span: number for number, entity in enumerate(entities) for m in entity}
     names: dict[int, Wording | str | None] = {}
-    targets = []
+    kinds, targets = list(map(kind_of, entities)), []
     for mention, source, confidence in (
         namings_of(namer) if document.namings is None else document.namings
     ):
         if confidence >= min_confidence:
-            number, place = places[mention.span]
+            number = numbers[mention.span]
             if number not in names:
                 names[number] = _name(namer, entities[number])
             if name := namer.text.of(source) if source else names[number]:
-                targets.append(Target(mention, entities[number], place, name, confidence))
+                targets.append(Target(mention, name, confidence, kinds[number]))
     return sorted(targets, key=lambda target: reading_order(target.mention))
 
 

@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from fairseq_coref.text.english import closed
 from fairseq_coref.text.tree import AUXILIARIES, SUBJECTS, Tree
 
 _IN_FULL = {"'ll": "will", "'re": "are", "'ve": "have", "'m": "am"}
 _SINGULAR = {"am": "is", "are": "is", "were": "was", "have": "has", "do": "does", "go": "goes"}
 _ALSO_PAST = frozenset("put cut set let hit hurt read shut quit cost spread split".split())
+# The tagger may take any of these for a present tense.
+_UNCHANGING = (_ALSO_PAST | closed.AUXILIARIES | {"be", "got", "'d", "'ll"}) - _SINGULAR.keys()
 _ALSO_PARTICIPLES = _ALSO_PAST | {"come", "become", "run"}
 
 
@@ -43,6 +46,6 @@ def agreeing(tree: Tree, subject: int) -> Iterator[int]:
         # With no auxiliary before it, a bare verb can only be in the present.
         is_present = tree.tags[verb] == "VBP" or (tree.tags[verb] == "VB" and is_bare)
         if tree.lower[verb] in _SINGULAR or tree.lower[verb] in _IN_FULL:
-            is_present |= tree.tags[verb] != "VB" and tree.lower[verb] != "'ll"
-        if is_present and tree.lower[verb] not in _ALSO_PAST:
+            is_present |= tree.tags[verb] != "VB"
+        if is_present and tree.lower[verb] not in _UNCHANGING:
             yield verb

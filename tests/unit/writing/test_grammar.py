@@ -91,6 +91,8 @@ Can {1 they} come? -> Can Kestrel Freight come?
 {1 They} want to buy and sell. -> Kestrel Freight wants to buy and sell.
 {1 They} will buy and sell. -> Kestrel Freight will buy and sell.
 {1 They} cut jobs. -> Kestrel Freight cut jobs.
+{1 They} ain't late. -> Kestrel Freight ain't late.
+{1 They} got it. -> Kestrel Freight got it.
 {1 They} all agree.
 {1 They} blame themselves.
 """
@@ -138,6 +140,12 @@ NAMES = [
     ("{1 The children} came.", "{1 Their} bus left.", "The children's bus left."),
     ("{1 My jeans} tore.", "{1 They} are old.", "My jeans are old."),
     ("{1 Two men} came.", "{1 They} want tea.", "The two men want tea."),
+    ("{1 200 men} came.", "{1 They} want tea.", "The 200 men want tea."),
+    ("{1 More than 20 men} came.", "{1 They} want tea.", "The 20 men want tea."),
+    ("{1 Few people} came.", "{1 They} want tea.", "The few people want tea."),
+    ("{1 40 percent of voters} came.", "{1 They} are glad.", "40 percent of voters are glad."),
+    ("{1 The Hall of Arts} is shut.", "{1 Its} roof fell.", "The Hall of Arts' roof fell."),
+    ("{1 Women's Aid} thanked its donors.", "We met {1 it}.", "We met Women's Aid."),
     ("{1 A man in a hat} came.", "{1 His} dog sat.", "The man's dog sat."),
     ("{1 Our guide} was Mateo Ruiz.", "{1 He} knew it.", "Mateo Ruiz knew it."),
     ("{1 Our guide} was not Mateo Ruiz.", "{1 He} knew it.", "Our guide knew it."),
