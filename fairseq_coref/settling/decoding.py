@@ -23,13 +23,12 @@ class Decoding:
     confidences: list[float]
     may_join: Callable[[Identity, Identity], bool] | None = None
 
-    def join(self, pairs: Iterable[tuple[Identity, Identity]]) -> bool:
-        """Those whose names allow it. Whether there were any."""
+    def join(self, pairs: Iterable[tuple[Identity, Identity]]) -> None:
+        """Those whose names allow it."""
         for one, other in list(pairs):
             if self.may_join and self.may_join(one.root, other.root):
                 other.root.absorb(one.root)
-        before, self.owners = self.owners, [owner.root for owner in self.owners]
-        return before != self.owners
+        self.owners = [owner.root for owner in self.owners]
 
     def assign(self, numbers: Sequence[int], owner: Identity, confidence: float) -> None:
         """The first of them bears the doubt, as the rest are surely one with it."""

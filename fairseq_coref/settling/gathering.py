@@ -140,9 +140,9 @@ class _Gathering:
         if any(map(evidence.is_thing, pair)) or not names.agree(name, other):
             return False
         if name.title in ("mrs", "lady") and name.title != other.title and not name.is_full:
-            # She may be the mother, or the wife, of whoever bears the surname.
-            is_daughter = Name("miss", name.words) in evidence.counts
-            if is_daughter or not other.is_full or evidence.gender(other) != names.FEMALE:
+            # Mrs. Orr may be Ann Orr, but is the mother if there is a Miss Orr.
+            has_daughter = Name("miss", name.words) in evidence.counts
+            if has_daughter or not other.is_full or evidence.gender(other) != names.FEMALE:
                 return False
         if (known := self.homes[other][0].root).label is not None:
             adds = len(name.words) > len(other.words) or (name.title and not other.is_full)

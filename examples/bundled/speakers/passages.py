@@ -11,12 +11,17 @@ from fairseq_coref.text.raw import splitter_of
 
 SCORED_NOVELS = "1342", "24", "2641", "2852"
 PARAGRAPHS = 60  # of a passage
-MOST_WORDS, WORDS_FOR_EACH_TURN = 50_000, 150
+WORDS_FOR_EACH_TURN = 150  # at most
+MOST_WORDS, MOST_SCORED_WORDS = 50_000, 30_000  # of a novel
+
+
+def is_scored(path: Path) -> bool:
+    return path.name.partition("_")[0] in SCORED_NOVELS
 
 
 def novels(corpora: Path, scored: bool) -> list[Path]:
     paths = sorted(corpora.glob("novels/*.gz"))
-    return [path for path in paths if (path.name.partition("_")[0] in SCORED_NOVELS) == scored]
+    return [path for path in paths if is_scored(path) == scored]
 
 
 def dialogue_of(path: Path) -> str:
@@ -24,9 +29,9 @@ def dialogue_of(path: Path) -> str:
     passages = [paragraphs[i : i + PARAGRAPHS] for i in range(0, len(paragraphs), PARAGRAPHS)]
     sizes = [sum(len(paragraph.split()) for paragraph in own) for own in passages]
     turns = [sum(paragraph.lstrip()[:1] in "\"'“‘" for paragraph in own) for own in passages]
-    chosen, words = [], 0
+    chosen, words, most = [], 0, MOST_SCORED_WORDS if is_scored(path) else MOST_WORDS
     for number in sorted(range(len(passages)), key=lambda n: sizes[n] / (turns[n] + 0.1)):
-        if words < MOST_WORDS and sizes[number] < WORDS_FOR_EACH_TURN * turns[number]:
+        if words < most and sizes[number] < WORDS_FOR_EACH_TURN * turns[number]:
             chosen.append(number)
             words += sizes[number]
     return "\n\n".join(paragraph for number in sorted(chosen) for paragraph in passages[number])

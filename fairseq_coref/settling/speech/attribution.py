@@ -13,6 +13,7 @@ from fairseq_coref.settling.speech.utterances import Utterance
 Voices = tuple[Identity | None, Identity | None]  # speaker and hearer
 
 _LEAST_FOR_A_SPEAKER, _LEAST_FOR_A_HEARER = 0.25, 0.5
+_LEAST_TO_MOVE_A_TAG = 0.8  # from the entity that the model gave it
 
 
 def attribute(
@@ -20,9 +21,9 @@ def attribute(
 ) -> dict[Quotation, Voices]:
     if not utterances:
         return {}
+    if reading.has_doubts:
+        decoding.join(called_names(reading, decoding, utterances))
     dialogue, voices = read_dialogue(reading, decoding, utterances), {}
-    if reading.has_doubts and decoding.join(called_names(reading, decoding, utterances, dialogue)):
-        dialogue = read_dialogue(reading, decoding, utterances)
     for utterance, candidates, pairs in zip(
         utterances, dialogue.candidates, probabilities(dialogue), strict=True
     ):
@@ -36,7 +37,7 @@ def attribute(
         voices[utterance.speech.quotation] = speaker, hearer
         if reading.has_doubts and speaker:
             moved = [n for n in utterance.playing("tag") if decoding.owners[n] is not speaker]
-            decoding.assign(moved, speaker, min(1.0, share))
+            decoding.assign(moved if share > _LEAST_TO_MOVE_A_TAG else (), speaker, min(1.0, share))
             decoding.assign(utterance.playing("I"), speaker, min(1.0, share))
             yours = [n for n in utterance.playing("you") if hearer or decoding.owners[n] is speaker]
             decoding.assign(yours, hearer or Identity(), min(1.0, certainty))

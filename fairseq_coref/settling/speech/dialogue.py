@@ -10,7 +10,7 @@ from fairseq_coref.settling.decoding import Decoding
 from fairseq_coref.settling.identity import Identity
 from fairseq_coref.settling.reading import Reading
 from fairseq_coref.settling.speech.chain import posteriors
-from fairseq_coref.settling.speech.cues import CANDIDATES, Company
+from fairseq_coref.settling.speech.cues import CANDIDATES, Company, Cues
 from fairseq_coref.settling.speech.gaps import read_gap
 from fairseq_coref.settling.speech.network import Features, stored_networks, table_of
 from fairseq_coref.settling.speech.utterances import Utterance
@@ -36,7 +36,7 @@ def read_dialogue(
     gaps = [{}, *(read_gap(reading.text, *pair) for pair in pairwise(utterances))]
     candidates, rows = [], []
     numbers = np.tile(-1 - np.arange(PLACES), (count, 1))
-    may_speak, is_there = np.zeros((2, count, PLACES), bool)
+    may_speak, may_hear = np.zeros((2, count, PLACES), bool)
     ids = {owner: number for number, owner in enumerate(company.members)}
     for index, utterance in enumerate(utterances):
         cues = company.cues(index)
@@ -44,14 +44,15 @@ def read_dialogue(
         candidates.append([*[None] * UNKNOWN, *cues])
         rows += [*[{"unknown": 1.0}] * UNKNOWN, *cues.values(), *[{}] * (PLACES - filled)]
         numbers[index, UNKNOWN:filled] = [ids[owner] for owner in cues]
-        is_there[index, :filled] = True
-        may_speak[index, _possible(company, utterance, candidates[-1])] = True
-    allowed = may_speak[:, :, None] & is_there[:, None, :] & ~np.eye(PLACES, dtype=bool)
+        speakers = _speakers(company, utterance, candidates[-1])
+        may_speak[index, speakers] = True
+        may_hear[index, _hearers(cues, speakers)] = True
+    allowed = may_speak[:, :, None] & may_hear[:, None, :] & ~np.eye(PLACES, dtype=bool)
     same = np.roll(numbers, 1, 0)[:, :, None] == numbers[:, None, :]
     return Dialogue(candidates, rows, gaps, allowed, same)
 
 
-def _possible(
+def _speakers(
     company: Company, utterance: Utterance, candidates: list[Identity | None]
 ) -> Sequence[int]:
     """A tag that names the speaker settles it. Nobody is known to speak where a thing does."""
@@ -66,6 +67,12 @@ def _possible(
     if wording.name or (wording.pronoun and not wording.gender):
         return [candidates.index(owner)]
     return range(UNKNOWN, len(candidates))
+
+
+def _hearers(cues: Cues, speakers: Sequence[int]) -> Sequence[int]:
+    """A tag that names the hearer settles that too."""
+    told = [place for place, own in enumerate(cues.values(), UNKNOWN) if "told, by name" in own]
+    return told if told and told != list(speakers) else range(UNKNOWN + len(cues))
 
 
 def probabilities(dialogue: Dialogue) -> np.ndarray:

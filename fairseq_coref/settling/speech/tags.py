@@ -18,6 +18,8 @@ from fairseq_coref.text.english import closed, people
 from fairseq_coref.text.english.speaking import is_thing
 from fairseq_coref.text.tree import SUBJECTS
 
+_DASHES = "--", "\u2014"
+
 
 class Speech(NamedTuple):
     quotation: Quotation
@@ -38,9 +40,13 @@ def find_speech(text: Wordings) -> Iterator[Speech]:
             is_new = before.is_tag and before.verb in before.words[-4:]
             is_new &= not opens_in_lower_case(text, quotation)
             before = after if before.is_attached and not is_new else before
+        resumes = after and after.is_attached and after.words.stop == quotation.start
         after = clause_after(text, quotation)
-        if _is_spoken(text, speech := Speech(quotation, before, after)):
+        speech = Speech(quotation, before, after)
+        if (resumes and text.at(quotation.start - 1) in _DASHES) or _is_spoken(text, speech):
             yield speech
+        else:
+            after = None
 
 
 def _is_spoken(text: Wordings, speech: Speech) -> bool:
@@ -56,13 +62,14 @@ def _is_spoken(text: Wordings, speech: Speech) -> bool:
     if after and after.is_tag and last in ",!?" and text.words[words[0]][0].isupper():
         return True
     if not (before and before.is_attached):
-        return is_ended or speech.tag is not None
+        is_broken_off = text.at(end + 1) in _DASHES or is_clause
+        return is_ended or speech.tag is not None or (is_broken_off and not is_title)
     if not text.at(start - 1)[-1:].isalnum():
         return speech.tag is not None or last in "!?" or (is_clause and not is_title)
     if before.is_tag and before.verb == start - 1 and (is_clause or last in "!?"):
         return not is_title or last in "!?."
     is_personal = any(text.lower[i] in closed.SPEAKING for i in words)
-    return is_personal and is_clause and not is_title
+    return (is_personal or last in "!?") and is_clause and not is_title
 
 
 def may_speak(text: Wordings, mention: Mention) -> bool:

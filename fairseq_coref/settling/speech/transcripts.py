@@ -10,7 +10,6 @@ from fairseq_coref.settling.reading import Reading
 from fairseq_coref.text.english import people
 
 _BY_TURNS = 0.8  # among three or more, how often "you" is whoever spoke last
-_LONG_TURN = 150  # words; in a speech, "you" is often anyone
 
 
 def settle_you(reading: Reading, decoding: Decoding, known: Certainties) -> None:
@@ -23,7 +22,6 @@ def settle_you(reading: Reading, decoding: Decoding, known: Certainties) -> None
         calls = dict(_calls(reading, decoding, own, speaker))
         beside = [*voices[max(0, index - 1) : index], *voices[index + 1 : index + 2]]
         other = next((voice for voice in beside if voice is not speaker), None)
-        is_short = turn.stop - turn.start < _LONG_TURN
         called = None
         hearers: dict[tuple[Identity, float], list[int]] = defaultdict(list)
         for number in own:
@@ -31,10 +29,9 @@ def settle_you(reading: Reading, decoding: Decoding, known: Certainties) -> None
             called = calls.get(reading.document.sentence_of(start), called)
             if reading.wordings[number].pronoun not in people.YOU:
                 continue
-            is_meant = reading.text.lower[start + 1 : start + 3] != ["know", ","]
-            if is_meant and called:
+            if called:
                 hearers[called, 1.0].append(number)
-            elif is_meant and other and (is_short or owner.mentions):
+            elif other:
                 hearers[other, by_turns].append(number)
             elif owner is speaker:
                 hearers[audiences[speaker], 0.5].append(number)
@@ -49,15 +46,15 @@ def _calls(
     text = reading.text
     for number in numbers:
         mention, owner = reading.mentions[number], decoding.owners[number]
-        is_mailed = text.words[max(0, mention.start - 2) : mention.start] == ["To", ":"]
         if number and reading.mentions[number - 1].end >= mention.end:
             continue  # a part of a longer mention
-        is_greeted = text.tags[mention.start - 1] == "UH" or text.at(mention.start - 1) in (
-            "dear",
-            "@",
-        )
-        is_labelled = text.at(mention.end + 1) in ":," and text.at(mention.start - 1) in ":>"
-        is_called = text.is_address(mention) or (owner.is_voice and is_labelled)
-        is_called &= owner.is_voice or is_greeted
+        before = text.at(mention.start - 1)
+        is_mailed = text.words[max(0, mention.start - 2) : mention.start] == ["To", ":"]
+        is_greeted = text.tags[mention.start - 1] == "UH" or before in ("dear", "@")
+        opens_turn = before in (":", ">") and text.at(mention.end + 1) in (":", ",")
+        if owner.is_voice:
+            is_called = opens_turn or text.is_address(mention)
+        else:
+            is_called = is_greeted and text.is_address(mention)
         if owner is not speaker and (is_mailed or is_called):
             yield reading.document.sentence_of(mention.start), owner

@@ -39,8 +39,10 @@ def kept_apart(reading: Reading, utterances: Sequence[Utterance]) -> Iterator[tu
         step = paragraph_of[start] - paragraph_of[last_end]
         speaking = own.playing("tag") + own.playing("I")[:1]
         others = own.playing("vocative", "told", "spoken of") + own.playing("you")[:1]
-        yield from product(speaking, others + (last if step == 1 else []))
-        last, last_end = speaking + (last[:2] if step == 0 else []), end
+        answers = step == 1 or start == last_end + 1
+        yield from product(speaking, others + (last if answers else []))
+        goes_on = not (step or answers) and reading.document.paragraph_starts
+        last, last_end = speaking + (last[:2] if goes_on else []), end
 
 
 def _inside(reading: Reading, speech: Speech) -> Iterator[tuple[int, str]]:

@@ -108,6 +108,7 @@ def hearers(marked):
         ('[Orla] said, "Come in," and [Ivo] said nothing.', "Orla"),
         ('[Ivo] listened. [Some Italian songs] say, "Love is blind."', None),
         ('[Ivo] stopped. "Keep out," the sign said.', None),
+        ('[Orla]1 rose. "I hope it is near"--[she]1 was tired--"and dry."', "Orla"),
     ],
 )
 def test_only_people_and_bodies_speak(marked, speaker):
