@@ -49,12 +49,21 @@ def proper_name(tree: Tree, mention: Mention, head: int, is_person: bool | None)
     first = _titles(tree, head, before) if is_personal else _run(tree, before, links - {"the"})
     last = _run(tree, after, links)
     rest = _words(tree, after[last:])
-    is_listed = rest[:1] == [","] and any(map(tree.is_proper, tree.children(head, "conj")))
-    if rest[:1] in (["and"], ["or"]) or (is_listed and not {"and", "or"}.isdisjoint(rest)):
+    if _is_one_of_a_list(tree, head, before[first:], after[last:]):
         return None  # several, each with a name of its own
     last += last > 0 and is_suffix(tree, after[last - 1]) and rest[:1] == ["."]
     named = [*before[:first][::-1], head, *after[:last]]
     return Mention.covering(without_loose_quotes(tree, with_symbols(tree, named, inside), head))
+
+
+def _is_one_of_a_list(tree: Tree, head: int, before: list[int], after: list[int]) -> bool:
+    """As in "Mr and Mrs Orr" and "Ivo, 31, and his wife", and not "Ivo, founder and head"."""
+    joints = [own for own in [*before[:1], *after] if tree.lower[own] in ("and", "or")]
+    has_conjunct = not set(after).isdisjoint(tree.children(head, "conj"))
+    return any(
+        has_conjunct or own in (*before[:1], *after[:1]) or tree.at(own - 1) == ","
+        for own in joints
+    )
 
 
 def is_second_half(tree: Tree, position: int) -> bool:

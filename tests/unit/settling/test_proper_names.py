@@ -37,6 +37,9 @@ from tests.unit.writing.marked import marked
         ("abstract", "The `parse_args` function", None),
         ("abstract", "The script build_all", None),
         ("object", "Most of the files", None),
+        ("person", "Ivo Brandt, 42, and his wife", "Ivo Brandt and his wife"),
+        ("person", "Mr and Mrs Orr", None),
+        ("person", "Ivo Brandt, founder and head of Acme,", "Ivo Brandt"),
         ("time", "May 8, 2009", None),
     ],
 )
