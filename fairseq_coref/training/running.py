@@ -52,6 +52,9 @@ def _train(command: Sequence[str], validates_first: bool) -> None:
 def _train_as_one_of(
     processes: int, command: Sequence[str], validates_first: bool, rank: int
 ) -> None:
+    if rank:  # the first process says all that there is to say
+        logging.captureWarnings(True)
+        logging.disable(logging.WARNING)
     if sys.platform == "linux":  # or gloo listens on the network
         os.environ.setdefault("GLOO_SOCKET_IFNAME", "lo")
     threads = torch.get_num_threads()

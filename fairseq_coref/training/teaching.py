@@ -94,7 +94,8 @@ class SoftTeacher(Teacher):
     def label(self, versions: Sequence[Document]) -> Iterator[Document]:
         overt = [in_language(without_empty_nodes(own), self.model.language) for own in versions]
         for text, reading in zip(overt, self._ensemble.read(overt), strict=True):
-            labelled = self.label_reading(reading) if reading else text
+            # A row that has a source is written as it was read, but for its entities.
+            labelled = replace(self.label_reading(reading) if reading else text, source=None)
             keeps_singletons = self.singletons or self._ensemble.marks_singletons(text)
             yield labelled if keeps_singletons else labelled.without_singletons()
 
