@@ -135,6 +135,17 @@ def test_an_anaphor_whose_antecedent_was_cut_off_is_not_taught_to_be_new(encoder
     assert network(replace(second, cut_off=frozenset()), words, True).links > 0
 
 
+def test_a_long_text_is_encoded_in_parts_that_give_the_same_vectors(encoder):
+    network = small_network(encoder).eval()
+    network.set_precision(full=True)
+    book, lengths = replace(STORY, sentences=STORY.sentences * 700), []
+    expected = network.encode(book)
+    network.encoder.norm.register_forward_hook(lambda _, __, out: lengths.append(len(out)))
+    with torch.no_grad():
+        assert torch.allclose(network.encode(book), expected, atol=1e-4)
+    assert max(lengths) < sum(lengths) == len(book.words)
+
+
 def test_distances_stop_at_what_training_saw(encoder):
     features = fit(small_network(encoder), [STORY], steps=1).scorer.features
     assert features.farthest.tolist() == [4, 1, 0]  # five mentions, two sentences, no quotes

@@ -6,6 +6,7 @@ from itertools import chain, islice
 import torch
 from torch import Tensor, nn
 
+from fairseq_coref.core.batches import in_batches
 from fairseq_coref.networks.devices import in_passes
 from fairseq_coref.networks.encoder.frozen_layers import FrozenMemory
 from fairseq_coref.networks.encoder.inputs import CUE_KINDS
@@ -14,6 +15,8 @@ from fairseq_coref.networks.encoder.reader import EncodedSegment, EncoderReader,
 from fairseq_coref.networks.encoder.trainable_parts import choose_trainable, has_adapters
 from fairseq_coref.networks.layers.bilstm import run_bilstm
 from fairseq_coref.networks.settings import PointerSettings
+
+LONG_TEXT = 5000  # words
 
 
 class WordEncoder(EncoderReader):
@@ -46,6 +49,15 @@ class WordEncoder(EncoderReader):
             self.norm(torch.cat(own).add_(torch.cat(list(islice(contexts, len(own))))))
             for own in projected
         ]
+
+    def encode_long(self, readings: Iterable[EncodedSegment], scheme: int, words: int) -> Tensor:
+        """A part at a time, so that a book's vectors are in memory once and not five times."""
+        vectors, done = self.norm.weight.new_empty(words, len(self.norm.weight)), 0
+        for part in in_batches(readings, lambda own: len(own.cues), LONG_TEXT):
+            (encoded,) = self([(part, scheme)])
+            vectors[done : done + len(encoded)] = encoded
+            done += len(encoded)
+        return vectors
 
     def _projected(self, readings: Iterable[EncodedSegment], scheme: int) -> Iterator[Tensor]:
         for batch in in_passes(readings, lambda own: len(own.cues), self.device):

@@ -14,7 +14,7 @@ from fairseq_coref.core.errors import InputError
 from fairseq_coref.networks.encoder.inputs import WordFacts, word_facts
 from fairseq_coref.networks.encoder.pretrained import Pretrained
 from fairseq_coref.networks.encoder.reader import EncodedSegment
-from fairseq_coref.networks.encoder.words import WordEncoder
+from fairseq_coref.networks.encoder.words import LONG_TEXT, WordEncoder
 from fairseq_coref.networks.layers.dropout import use_quick_dropout
 from fairseq_coref.networks.pointer.antecedent_scorer import (
     IMPOSSIBLE,
@@ -76,7 +76,11 @@ class PointerNetwork(nn.Module):
         self, documents: Sequence[Document], readings: Iterable[EncodedSegment]
     ) -> Tensor:
         """The words of documents of one scheme, end to end."""
-        return self.encode_groups([(documents, readings)])[0]
+        count = sum(len(self.as_read(document).words) for document in documents)
+        if count <= LONG_TEXT or torch.is_grad_enabled():
+            return self.encode_groups([(documents, readings)])[0]
+        words = self.encoder.encode_long(readings, self.scheme_index(documents[0].scheme), count)
+        return self.zeros.fill_in(documents, words) if self.zeros else words
 
     def encode_groups(
         self, groups: Sequence[tuple[Sequence[Document], Iterable[EncodedSegment]]]
