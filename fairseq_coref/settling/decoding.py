@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from fairseq_coref.core.support import support_of
 from fairseq_coref.settling.identity import MOST_NAMES, Anchors, Identity
 from fairseq_coref.settling.names import Name
 from fairseq_coref.settling.reading import Reading
@@ -64,8 +65,7 @@ class _Decoder:
         wording, antecedents = self.reading.wordings[number], self.reading.antecedents[number]
         new = Identity()
         support = defaultdict(float, {new: max(0.0, 1 - sum(share for _, share in antecedents))})
-        for earlier, share in antecedents:
-            support[self.owners[earlier].root] += share
+        support.update(support_of(antecedents, self._owner_of))
         if self.conflict:
             for other in support.keys() & self._others(number):
                 support[other] *= _UNLIKELY
@@ -83,6 +83,9 @@ class _Decoder:
         self.owners.append(owner)
         self.confidences.append(min(1.0, confidence))
 
+    def _owner_of(self, number: int) -> Identity:
+        return self.owners[number].root
+
     def _others(self, number: int) -> set[Identity]:
         """Those that it should not be. Of a later mention, as far as can be told yet."""
         others = set()
@@ -92,10 +95,8 @@ class _Decoder:
             elif len(self.choices.get(other, ())) == 1:
                 others.add(self.choices[other][0].root)
             elif self.reading.mentions[other].start == self.reading.mentions[number].start:
-                shares: dict[Identity, float] = defaultdict(float)
-                for earlier, share in self.reading.antecedents[other]:
-                    if earlier < number:
-                        shares[self.owners[earlier].root] += share
+                known = tuple(own for own in self.reading.antecedents[other] if own[0] < number)
+                shares = support_of(known, self._owner_of)
                 others |= {own for own, share in shares.items() if share > 0.5}
         return others
 

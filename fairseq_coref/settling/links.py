@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from fairseq_coref.core.support import support_of
 from fairseq_coref.settling.identity import Choices, Identity
 from fairseq_coref.settling.reading import Reading
 
@@ -18,14 +19,11 @@ def weigh_links(reading: Reading, choices: Choices) -> dict[tuple[Identity, Iden
 
     owners: list[Identity | None] = []
     for number, antecedents in enumerate(reading.antecedents):
-        shares: dict[Identity, float] = defaultdict(float)
-        for earlier, share in antecedents:
-            if owner := owners[earlier]:
-                shares[owner] += share
+        shares = support_of(antecedents, owners.__getitem__)
         if len(choices.get(number, ())) == 1:
             owners.append(choices[number][0].root)
             for other, share in shares.items():
                 add(owners[-1], other, share)
         else:
-            owners.append(next((own for own, share in shares.items() if share > 0.5), None))
+            owners.append(next((own for own, share in shares.items() if own and share > 0.5), None))
     return links

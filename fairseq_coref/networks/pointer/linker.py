@@ -8,6 +8,7 @@ from itertools import islice
 from torch import Tensor, nn
 
 from fairseq_coref.core.document import Antecedents
+from fairseq_coref.core.support import support_of
 
 BLOCK = 256
 RECENT = 512
@@ -82,10 +83,8 @@ class Linker:
     def link(self, antecedents: Antecedents, new: float) -> None:
         """Add the next mention to the entity whose mentions are likeliest in sum, or start one."""
         mention = len(self.entity_of)
-        support: dict[int, float] = defaultdict(float, {len(self.entities): new})
+        support = {len(self.entities): new} | support_of(antecedents, self.entity_of.__getitem__)
         self.antecedents.append(antecedents)
-        for antecedent, probability in antecedents:
-            support[self.entity_of[antecedent]] += probability
         entity = max(support, key=support.__getitem__)
         if entity == len(self.entities):
             self.entities.append([])
