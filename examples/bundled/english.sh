@@ -7,6 +7,7 @@ set -euo pipefail
 corpora=$(realpath "${1:?the folder of corpora}") out=${2:?a folder to work in}
 here=$(realpath "$(dirname "$0")") wanted=${*:3}
 source "$here/../quick-training.sh"
+export ONEDNN_PRIMITIVE_CACHE_CAPACITY=2048  # texts of so many lengths would fill gigabytes
 
 : "${PROCESSES:=2}" "${SHARE:=1}" "${wanted:=english-large english english-fast}"
 : "${LARGE:=--encoder FacebookAI/roberta-large --frozen-layers 14 --adapter-rank 16 --}"
