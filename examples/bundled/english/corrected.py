@@ -70,7 +70,8 @@ def document_of(corpora: Path, row: Row) -> Document:
     return replace(document, keeps_singletons=False)
 
 
-def documents(corpora: Path | str, part: str, folder: Path = CORRECTED) -> list[Document]:
+def documents(corpora: Path | str, part: str, folder: Path | None = None) -> list[Document]:
     if part not in PARTS:
         raise InputError(f"the part must be 'train' or 'dev', and not {part!r}.")
-    return [document_of(Path(corpora), row) for row in read_rows(folder.glob(f"{part}-*.jsonl"))]
+    rows = read_rows((folder or CORRECTED).glob(f"{part}-*.jsonl"))
+    return [document_of(Path(corpora), row) for row in rows]
