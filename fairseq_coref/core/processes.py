@@ -3,6 +3,7 @@
 import logging
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
 from collections import deque
@@ -55,7 +56,8 @@ def map_in_order(
 def alongside(function: Callable[[T], object], items: Iterable[T]) -> Iterator[None]:
     """Call `function` on each item in a process of its own, which does not outlast the block."""
     spawn = multiprocessing.get_context("spawn")
-    others = [spawn.Process(target=_start_and_call, args=(function, item)) for item in items]
+    pickled = pickle.dumps(function)
+    others = [spawn.Process(target=_start_and_call, args=(pickled, item)) for item in items]
     try:
         for process in others:
             with _interrupts_held():
@@ -67,9 +69,10 @@ def alongside(function: Callable[[T], object], items: Iterable[T]) -> Iterator[N
             process.join()
 
 
-def _start_and_call(function: Callable[[Any], Any], item: Any) -> None:
-    _start(function)
-    function(item)
+def _start_and_call(pickled: bytes, item: Any) -> None:
+    # Unpickling may import fairseq, which would set logging up in its own way if it came first.
+    _start(lambda own: pickle.loads(pickled)(own))
+    _call(item)
 
 
 @contextmanager
