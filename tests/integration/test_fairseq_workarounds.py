@@ -44,7 +44,8 @@ def test_an_interrupted_copy_leaves_the_last_checkpoint_whole(tmp_path, monkeypa
 
 def test_a_users_mistake_has_no_traceback(capsys):
     sys.excepthook(InputError, InputError("no such data"), None)
-    assert capsys.readouterr().err == "error: no such data\n"
+    # Once a process group has begun in this process, torch puts the rank in front.
+    assert capsys.readouterr().err.removeprefix("[rank0]: ") == "error: no such data\n"
 
 
 def test_batches_hold_long_samples_and_the_odd_last_one():
