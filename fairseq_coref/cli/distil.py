@@ -72,6 +72,7 @@ def run(options: Namespace) -> None:
 
     from fairseq_coref.resolving.architectures import architecture_of, check_ensemble
     from fairseq_coref.resolving.predictors import ModelChoice
+    from fairseq_coref.training.run_folder import began_with_entities_alone
     from fairseq_coref.training.teaching import (
         SoftTeacher,
         Teacher,
@@ -86,7 +87,8 @@ def run(options: Namespace) -> None:
         check_schemes(model, (texts.scheme for texts in options.texts))
     folder = options.labels or options.out.resolve().with_name(f"{options.out.name}.labels")
     are_pointers = architecture_of(teacher).name == request.architecture().name == "pointer"
-    kind = SoftTeacher if are_pointers and not options.hard_labels else Teacher
+    is_hard = options.hard_labels or began_with_entities_alone(options.out)
+    kind = SoftTeacher if are_pointers and not is_hard else Teacher
     labeller = kind(choice, options.singletons or None)
     by_path = defaultdict[Path, dict[str | None, str]](dict)  # the student's name for each scheme
     for texts, scheme in zip(options.texts, schemes, strict=True):

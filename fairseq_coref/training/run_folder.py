@@ -65,10 +65,20 @@ def is_written(model: Path) -> bool:
     return model.is_dir() and any(model.iterdir())
 
 
+def began_with_entities_alone(model: Path) -> bool:
+    """Whether a run is beside it whose data is from before a teacher's probabilities were kept."""
+    manifest = RunFolder(_folder_of(model), {}).data / "manifest.json"
+    return manifest.is_file() and read_json(manifest).get("format_version") in (1, 2, 3)
+
+
+def _folder_of(model: Path) -> Path:
+    return model.resolve().with_name(f"{model.resolve().name}.training")
+
+
 def check_out(model: Path, identity: dict[str, Any]) -> RunFolder:
     """The run beside `model`, with an empty record if there is none. Nothing is overwritten."""
     model = model.resolve()
-    folder = model.with_name(f"{model.name}.training")
+    folder = _folder_of(model)
     run = RunFolder(folder, {})
     if (folder / "run.json").is_file():
         run.record = read_json(folder / "run.json")

@@ -197,3 +197,14 @@ def test_a_second_run_takes_nothing_of_the_first_for_text(
         (texts / f"student.{role}/log.txt").write_text("Epoch 1.")
     cli(*command)
     assert trained_on[0].train == trained_on[1].train
+
+
+def test_a_run_of_an_earlier_release_goes_on_with_its_hard_labels(
+    cli, pointer_model, texts, tmp_path, monkeypatch
+):
+    shutil.copytree(STORED / "3/data", tmp_path / "student.training/data")
+    monkeypatch.setattr(train, "train_and_report", lambda *_: None)
+    cli("distil", "--teacher", pointer_model, "--texts", texts, "--out", tmp_path / "student")
+    (labels,) = (tmp_path / "student.labels").glob("*.jsonl")
+    assert "clusters" in labels.read_text()
+    assert "teacher_probabilities" not in labels.read_text()
