@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from fairseq_coref.core.document import Mention
 from fairseq_coref.core.support import support_of
 from fairseq_coref.settling.identity import MOST_NAMES, Anchors, Identity
 from fairseq_coref.settling.names import Name
@@ -59,6 +60,7 @@ class _Decoder:
         self.owners: list[Identity] = []
         self.confidences: list[float] = []
         self._anchored = {identity.root for own in self.choices.values() for identity in own}
+        self._last_pronoun: dict[Identity, int] = {}
         self._last_named: dict[Identity, int] = {}
 
     def link(self, number: int) -> None:
@@ -80,6 +82,8 @@ class _Decoder:
             if wording.name and wording.name not in owner.names[:MOST_NAMES]:
                 owner.names.append(wording.name)
         owner.gender += wording.gender * confidence
+        if wording.pronoun and wording.gender:
+            self._last_pronoun[owner] = number
         self.owners.append(owner)
         self.confidences.append(min(1.0, confidence))
 
@@ -141,9 +145,22 @@ class _Decoder:
         is_told = bool(wording.pronoun) and self.reading.quotation_of(number) is None
         return bool(
             wording.gender * identity.titled_gender < 0
+            or self._changes_sex(number, identity)
             or (wording.gender and is_told and identity.is_narrator)
             or (wording.name and self._conflicts(wording.name, identity))
         )
+
+    def _changes_sex(self, number: int, identity: Identity) -> bool:
+        """Nobody is "he" and "her" in one sentence, but for "he or she"."""
+        reading, last = self.reading, self._last_pronoun.get(identity)
+        if last is None or reading.wordings[last].gender * reading.wordings[number].gender >= 0:
+            return False
+        before, here = reading.mentions[last].start, reading.mentions[number].start
+        is_either = reading.text.at(here - 1) in ("or", "/") or reading.text.at(here + 1) in (
+            "or",
+            "/",
+        )
+        return not is_either and not reading.document.crosses_sentences(Mention(before, here))
 
 
 def _weight(identity: Identity, support: float, distance: float) -> float:

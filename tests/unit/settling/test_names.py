@@ -109,6 +109,11 @@ def test_a_party_is_named_by_the_company_and_not_by_its_term():
     assert (entity.name, entity.aliases) == ("Norte Ltd", ("the Seller", "Norte Ltd"))
 
 
+def test_nobody_is_he_and_her_in_one_sentence():
+    assert settled("[Kim]1 came. [He]1 will write to [her]1.") == [["Kim", "He"], ["her"]]
+    assert settled("[Kim]1 came. Ask [him]1 or [her]1.") == [["Kim", "him", "her"]]
+
+
 def test_no_one_is_their_own_sister():
     assert settled("[Ana]1 sat. [[Her]1 sister]1 stood.") == [["Ana", "Her"], ["Her sister"]]
 
