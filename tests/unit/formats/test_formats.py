@@ -124,7 +124,7 @@ def test_a_broken_mention_is_an_error_unless_lenient(content, message, read, cap
         (conll("-") + "d\t0\t0\tw\t-\n", ":5: this row is in no document"),
         (conll("(1" * 201, *["1)"] * 201), "more than 200 mentions"),
         (conll("-").replace("w0", "é").encode("latin-1"), ":2: not valid utf-8.*--encoding"),
-        (gzip.compress(conll("-").encode())[:-9], "gzip data is damaged"),
+        (gzip.compress(conll("-").encode(), mtime=0)[:-9], "gzip data is damaged"),
         (RICH_CONLLU.replace("\tdep", "", 1), ":5: a CoNLL-U row is an id and 9 more"),
         (RICH_CONLLU.replace("place-2", "place-9"), ":10: the head is '9'"),
         (conllu("1 a 0 _", "1 b 0 _"), ":2: word id 1 is 0 or repeated"),

@@ -34,7 +34,7 @@ TURNS = [
         ("a.tsv", 'id\tbody\ttag\n1\t"Ana said ""no"", and\nleft; so."\t\n2\tHi\té\n'),
         ("a.csv", CSV.replace("id,", "id, ").replace('1,"', '1, "')),
         ("export", CSV),
-        ("a.csv.gz", gzip.compress(CSV.encode())),
+        ("a.csv.gz", gzip.compress(CSV.encode(), mtime=0)),  # or its id changes by the second
         ("a.json", json.dumps(ROWS, indent=2)),
         ("a.txt", json.dumps(ROWS)),
         *((name, "\r\n".join(map(json.dumps, ROWS))) for name in ("a.jsonl", "a.json", "a.txt")),

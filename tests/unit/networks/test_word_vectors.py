@@ -16,7 +16,7 @@ BINARY = b"2 2\nthe " + struct.pack("<2f", 1, 0) + "\nété ".encode() + struct.
         ("glove.txt", GLOVE),
         ("saved.txt", b"\xef\xbb\xbf" + GLOVE.replace(b"\n", b" \r\n") + b"\r\n"),
         ("word2vec.vec", b"3 2\n" + GLOVE),
-        ("word2vec.bin.gz", gzip.compress(BINARY)),
+        ("word2vec.bin.gz", gzip.compress(BINARY, mtime=0)),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
