@@ -89,6 +89,18 @@ def has_vnni() -> bool:
 
 
 @contextmanager
+def with_bf16_products(wanted: bool) -> Iterator[None]:
+    """On a CPU that has bfloat16, multiply float32 matrices in it. They are summed in float32."""
+    before = torch.get_float32_matmul_precision()
+    is_quicker = wanted and has_bf16(torch.device("cpu"))
+    torch.set_float32_matmul_precision("medium" if is_quicker else before)
+    try:
+        yield
+    finally:
+        torch.set_float32_matmul_precision(before)
+
+
+@contextmanager
 def in_bf16(device: torch.device, wanted: bool) -> Iterator[torch.dtype]:
     """Compute in bfloat16, if that is wanted and the hardware has it. Gives the type in use."""
     if not (wanted and has_bf16(device)):

@@ -14,9 +14,11 @@ from typing import Any
 import torch
 from fairseq import checkpoint_utils
 from fairseq.data import data_utils
+from fairseq.distributed import LegacyDistributedDataParallel
 from fairseq.distributed import utils as distributed
 from fairseq.file_io import PathManager
 from fairseq.logging import metrics, progress_bar
+from fairseq.models import distributed_fairseq_model
 
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.files import whole_file
@@ -32,6 +34,7 @@ def apply() -> None:
     # fairseq's commands have no notion of a user's mistake, and would print a traceback.
     sys.excepthook = _without_traceback_for_mistakes(sys.excepthook)
     distributed.call_main = _for_several_processes(distributed.call_main)
+    distributed_fairseq_model.LegacyDistributedDataParallel = _sharing_only_gradients
     # Without TensorBoard, fairseq trains on and writes nothing.
     if progress_bar.SummaryWriter is None:
         progress_bar.TensorboardProgressBarWrapper = _ask_for_tensorboard
@@ -72,6 +75,12 @@ def _for_several_processes(call_main: Any) -> Any:
         call_main(cfg, partial(_registered, main), **options)
 
     return call
+
+
+def _sharing_only_gradients(module: Any, buffer_size: int, process_group: Any) -> Any:
+    """fairseq sends its whole buffer at every step, and sizes it by the frozen weights too."""
+    learning = sum(weight.numel() for weight in module.parameters() if weight.requires_grad)
+    return LegacyDistributedDataParallel(module, process_group, min(buffer_size, learning))
 
 
 def _registered(main: Any, *arguments: Any, **options: Any) -> None:

@@ -11,6 +11,7 @@ from fairseq import checkpoint_utils
 from fairseq.data import encoders
 from fairseq.dataclass.configs import FairseqConfig
 from fairseq.file_io import PathManager
+from fairseq.models import DistributedFairseqModel
 from fairseq_cli import train
 from omegaconf import OmegaConf
 
@@ -73,6 +74,14 @@ def test_predictions_are_gathered_from_the_process_group(tmp_path):
         assert fairseq_compat.from_all_workers({3: ["_"]}) == {3: ["_"]}
     finally:
         torch.distributed.destroy_process_group()
+
+
+def test_processes_send_each_other_no_room_for_frozen_weights():
+    plugin.register()
+    model = torch.nn.Sequential(torch.nn.Linear(100, 100), torch.nn.Linear(100, 1))
+    model[0].requires_grad_(False)
+    parallel = Namespace(ddp_backend="legacy_ddp", tpu=False, heartbeat_timeout=0)
+    assert DistributedFairseqModel(parallel, model, None, "cpu").module.buffer_size == 101
 
 
 def test_a_second_run_in_one_process_forgets_the_first_ones_best():
