@@ -4,14 +4,14 @@
 # CORPORA holds gum/ and ontogum/ with {train,dev}.conllu.gz, litbank/train/ and gerdracor/.
 set -euo pipefail
 corpora=$(realpath "${1:?the folder of corpora}") out=${2:?a folder to work in}
-source "$(dirname "$0")/bundled/gum-genres.sh"
+restricted_genres=$(python "$(dirname "$0")/bundled/kept_out.py")
 
 # Relative paths, since the model's card records the command.
 mkdir -p "$out" && cd "$out" && ln -sfn "$corpora" corpora
 
 for corpus in gum ontogum; do
     fairseq-coref convert "corpora/$corpus/train.conllu.gz" "$corpus-train.conllu" \
-        --without-genres "${restricted_genres[@]}"
+        --without-genres $restricted_genres
 done
 fairseq-coref convert corpora/gum/dev.conllu.gz gum-dev-part.conllu --words 5000
 

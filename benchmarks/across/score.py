@@ -14,10 +14,9 @@ from statistics import fmean
 from fairseq_coref import gather
 from fairseq_coref.core.files import read_lines
 
-sys.path.append(str(Path(__file__).parents[2] / "examples/bundled/gather"))
+sys.path += (str(Path(__file__).parents[2] / "examples/bundled" / own) for own in ("", "gather"))
+from kept_out import GUM_GENRES
 from titles import gum_titles, title_of
-
-NOT_LEARNED_FROM = "conversation essay fiction letter podcast whow".split()
 
 
 def partners(labels: dict[tuple[str, int], str]) -> dict[tuple[str, int], set]:
@@ -37,7 +36,7 @@ for row, own_ids in zip(rows, gather(rows).entity_ids, strict=True):
             titles[entity], ids[entity] = title, own_ids[number]
             names[entity] = row["names"][number].lower().removeprefix("the ")
 
-learned = {name for name in train if name.split("_")[1] not in NOT_LEARNED_FROM}
+learned = {name for name in train if name.split("_")[1] not in GUM_GENRES}
 parts = {"All": {*train, *dev}, "Learned from": learned, "Held out": {*train, *dev} - learned}
 true = partners(titles)
 print("| Documents | Joined by | Precision | Recall | F1 |\n|---|---|---|---|---|")

@@ -3,13 +3,9 @@
 #   examples/bundled/english.sh CORPORA OUT [MODEL ...]
 # It writes OUT/english-large, OUT/english and OUT/english-fast, or those that are named.
 # english/README.md says what CORPORA holds, and how long each stage takes.
-set -euo pipefail
-corpora=$(realpath "${1:?the folder of corpora}") out=${2:?a folder to work in}
-here=$(realpath "$(dirname "$0")") wanted=${*:3}
-source "$here/../quick-training.sh"
-export ONEDNN_PRIMITIVE_CACHE_CAPACITY=2048  # texts of so many lengths would fill gigabytes
-
-: "${PROCESSES:=2}" "${SHARE:=1}" "${wanted:=english-large english english-fast}"
+source "$(dirname "$0")/rounds.sh"
+wanted=${*:3}
+: "${wanted:=english-large english english-fast}"
 : "${LARGE:=--encoder FacebookAI/roberta-large --frozen-layers 14 --adapter-rank 16 --}"
 : "${BASE:=--encoder FacebookAI/roberta-base --encoder-layers 8 --frozen-layers 2 --adapter-rank 32 --}"
 : "${FAST:=--encoder sentence-transformers/all-MiniLM-L6-v2 --adapter-rank 48 -- --word-size 256 --hidden-size 128 --top-antecedents 24}"
@@ -17,46 +13,23 @@ for model in $wanted; do
     [[ $model =~ ^english(-large|-fast)?$ ]] || { echo "There is no model $model to make." >&2; exit 1; }
 done
 
-# Relative paths, since a model's card records its commands.
-mkdir -p "$out" && cd "$out" && ln -sfn "$corpora" corpora
-
-# round NAME COMMAND EPOCHS [FLAGS OF THE COMMAND] -- [FLAGS OF FAIRSEQ]
-# It keeps the last checkpoint and not the best, so that the dev sets choose nothing.
-round() {
-    local checkpoints=rounds/$1-best.training/checkpoints
-    if [ ! -e "rounds/$1" ]; then
-        fairseq-coref "$2" --out "rounds/$1-best" --epochs "${EPOCHS:-$3}" --device cpu \
-            --processes "$PROCESSES" --valid ontonotes=dev/ontogum.conllu --valid gum=dev/gum.conllu \
-            "${@:4}" --linked-only ontonotes --as-given --max-tokens 600 --batch-size 64 \
-            --grouped-shuffling --save-interval-updates 200 --keep-interval-updates 1
-        fairseq-coref export "$checkpoints/checkpoint_last.pt" "rounds/$1" --compact
-    fi
-    rm -rf "$checkpoints"
-}
-
 # carry TEACHER FOLDER
 carry() {
     [ -e "$2/done" ] || python "$here/english/carry.py" "$1" "$2" "$PROCESSES"
     touch "$2/done"
 }
 
-# finish MODEL ROUND ...
-finish() {
-    python "$here/english/finish.py" "rounds/$1.unfinished" "$@"
-    python "$here/calibrate.py" corpora "rounds/$1.unfinished"
-    mv "rounds/$1.unfinished" "$1"
-}
-
+valid=(--valid ontonotes=dev/ontogum.conllu --valid gum=dev/gum.conllu) linked_only=ontonotes
 gold=(--train ontonotes=gold/ontogum.conllu --train gum=gold/gum.conllu)
 # An epoch sees GUM twice, as the slowest to learn, and the corrected passages too.
-all_gold=("${gold[@]}" "${gold[@]}" --train ontonotes=gold/written.jsonl
+all_gold=("${gold[@]}" "${gold[@]}"
     --train litbank=gold/litbank.jsonl --valid litbank=dev/litbank.jsonl)
 
 teacher() {
     # Without LitBank, from which it would learn to find only people and places in fiction.
     round large-1 train 3 "${gold[@]}" --train ontonotes=last/written.jsonl $LARGE
     carry rounds/large-1 carried-1
-    round large-2 train 2 --init rounds/large-1 "${all_gold[@]}" \
+    round large-2 train 2 --init rounds/large-1 "${all_gold[@]}" --train ontonotes=last/written.jsonl \
         --train={ontonotes=carried-1/ontonotes,gum=carried-1/gum} \
         --train ontonotes=carried-1/ontonotes/corrected.jsonl -- --lr 7e-4
     finish english-large large-1 large-2
@@ -69,7 +42,7 @@ student() {
     round "$1-1" distil "$2" --teacher ./english-large --language en --singletons --labels labels \
         --texts=ontonotes=texts/{news,meetings,policies,technical}.jsonl \
         --texts={ontonotes,gum}=texts/{wikipedia,written}.jsonl \
-        --texts={ontonotes,gum,litbank}=texts/novels.jsonl "${all_gold[@]}" \
+        --texts={ontonotes,gum,litbank}=texts/novels.jsonl "${all_gold[@]}" --train ontonotes=gold/written.jsonl \
         --train={ontonotes=carried-2/ontonotes,gum=carried-2/gum} "${corrected[@]}" "${@:3}"
     # A long run on long texts unsettles some short ones. The rest only keeps it from forgetting.
     head -n 20 gold/litbank.jsonl > last/litbank.jsonl

@@ -25,6 +25,12 @@ class Word(NamedTuple):
     parent: int | None = None  # position of its dependency parent, or ROOT; None without a tree
     line: int | None = None  # index into `Source.lines`
     space_after: bool = True  # known for raw text only
+    is_cut_off: bool = False  # from the word before it, at a mention's edge
+
+    @property
+    def bare(self) -> "Word":
+        """Without its place in a file, a text or a tree."""
+        return Word(self.text, self.speaker, self.is_empty, is_cut_off=self.is_cut_off)
 
 
 class Mention(NamedTuple):
@@ -170,6 +176,7 @@ class Document:
     offsets: tuple[tuple[int, int], ...] = ()  # [start, end) of each word in `text`
     markup: str | None = None  # what `text` is written in: "markdown" or "html"
     paragraph_starts: tuple[int, ...] = ()  # positions; known for raw text only
+    may_be_cut: bool = False  # its words are our own, and not those of a corpus or a user
     quotations: tuple[Quotation, ...] = ()
     antecedents: tuple[Antecedents, ...] = ()  # of each mention, as a pointer model saw them
     soft_labels: tuple[SoftLabel, ...] = ()  # sorted

@@ -1,7 +1,9 @@
 """The version of each stored format, and the check that a stored thing can be opened."""
 
+from collections import namedtuple
 from typing import Any
 
+from fairseq_coref.core.document import Document, Word
 from fairseq_coref.core.errors import InputError
 
 DATA = "fairseq-coref data"
@@ -27,3 +29,11 @@ def check_stamp(stored: Any, kind: str, place: object) -> None:
             f"{place}: has format version {stored.get('format_version')}, and this release reads "
             f"up to version {_CURRENT[kind]}. Upgrade fairseq-coref."
         )
+
+
+_Word = namedtuple("Word", Word._fields[:6])  # type: ignore[misc, name-match]
+
+
+def released_form(document: Document) -> tuple[tuple[tuple[Any, ...], ...], ...]:
+    """Its sentences as stored digests spell them. A new field of a word must not join these."""
+    return tuple(tuple(_Word(*word[:6]) for word in sentence) for sentence in document.sentences)

@@ -60,7 +60,7 @@ def _sentences_within(document: Document, words: range) -> Iterator[tuple[Word, 
     first, last = document.sentence_of(words[0]), document.sentence_of(words[-1])
     cuts = [words.start, *document.sentence_starts[first + 1 : last + 1], words.stop]
     for start, stop in pairwise(cuts):
-        yield tuple(Word(w.text, w.speaker, w.is_empty) for w in document.words[start:stop])
+        yield tuple(word.bare for word in document.words[start:stop])
 
 
 def _nodes_within(document: Document, words: range) -> Iterator[EmptyNode]:

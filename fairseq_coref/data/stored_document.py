@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from fairseq_coref.core.cuts import cut_off_words, with_cut_off
 from fairseq_coref.core.document import Document, EmptyNode, Mention, SoftLabel, Source, Word
 
 
@@ -19,6 +20,7 @@ def to_json(document: Document) -> dict[str, Any]:
         "entities": [
             [[m.start, m.end, m.gaps, m.head, m.kind] for m in e] for e in document.entities
         ],
+        "cut_off": cut_off_words(document),
         "soft_labels": document.soft_labels,
         "empty_nodes": document.empty_nodes,
         "source": document.source and asdict(document.source),
@@ -34,7 +36,7 @@ def _mention(
 
 def from_json(row: dict[str, Any]) -> Document:
     source = row["source"]
-    return Document(
+    document = Document(
         name=row["name"],
         part=row["part"],
         genre=row["genre"],
@@ -45,3 +47,4 @@ def from_json(row: dict[str, Any]) -> Document:
         empty_nodes=tuple(EmptyNode(*node) for node in row.get("empty_nodes", ())),
         source=source and Source(**source | {"lines": tuple(source["lines"])}),
     )
+    return with_cut_off(document, row.get("cut_off", ()))

@@ -73,10 +73,9 @@ def is_corpus(file: TextFile) -> bool:
 
 
 def read_brackets(file: TextFile) -> Inputs:
-    """Words are never cut for a mention, so that a model learns from what raw text gives it."""
     lines = list(bare_lines(file.lines_within(MAX_FILE_BYTES)))
     corpus = file.as_corpus(lines, "brackets")
-    texts, widened = list(_texts(file.path, lines)), []
+    texts = list(_texts(file.path, lines))
     # Detected once, as each text alone may be too short to tell.
     splitter = splitter_of(_declared_language(corpus) or file.reading.language)
     language = splitter.for_text("\n".join(own.text for _, own in texts)).language
@@ -88,15 +87,8 @@ def read_brackets(file: TextFile) -> Inputs:
         ]
         empty = corpus.document(name, place, ())
         document = standoff.in_words(empty, file.reading.marked(text), language, marks)
-        for mark in standoff.inside_words(document, marks):
-            widened.append((mark.line, text[slice(*mark.pieces[0])]))
-        yield Input(document.key, standoff.annotated(corpus, document, marks))
-    if widened:
-        corpus.warn(
-            widened[0][0],
-            f"the mention {widened[0][1][:40]!r} starts or ends inside a word, and takes all of "
-            f"it ({len(widened)} in this file). The words are cut for the language {language!r}.",
-        )
+        cut = standoff.cut_at(document, marks)
+        yield Input(cut.key, standoff.annotated(corpus, cut, marks))
 
 
 def _declared_language(file: CorpusFile) -> str | None:

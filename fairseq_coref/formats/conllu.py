@@ -22,6 +22,7 @@ _WORD_ROW = re.compile(r"[\d.]+\t")
 _FIELDS = "global.Entity"
 _STANDARD_DECLARATION = f"# {_FIELDS} = {corefud.STANDARD_FIELDS}"
 _HEADS_BY_RULE = "# meta::heads = rules"
+_CUT_OFF = "CutOff=Yes"
 # Bridging and split antecedents name entities, so they go when the entities are replaced.
 _ENTITY_ATTRIBUTES = ("Entity=", "Bridge=", "SplitAnte=", "Split=")
 
@@ -121,7 +122,8 @@ def _read_sentence(
         if row[_HEAD] != "_" and row[_HEAD] not in positions:
             raise file.error(index, f"HEAD is {row[_HEAD][:20]!r}, which is not in the sentence.")
         parent = positions.get(row[_HEAD])
-        words.append(Word(row[_FORM], speaker, "." in row[_ID], parent, index - first_line))
+        word = Word(row[_FORM], speaker, "." in row[_ID], parent, index - first_line)
+        words.append(word._replace(is_cut_off=True) if _CUT_OFF in row[_MISC] else word)
     return words
 
 
@@ -285,7 +287,8 @@ def _new_lines(document: Document, omissions: Omissions) -> Iterator[str]:
         overt = empty = 0
         for word in sentence:
             overt, empty = (overt, empty + 1) if word.is_empty else (overt + 1, 0)
-            misc = "_" if word.space_after else "SpaceAfter=No"
+            notes = [_CUT_OFF] * word.is_cut_off + ["SpaceAfter=No"] * (not word.space_after)
+            misc = "|".join(notes) or "_"
             yield "\t".join(
                 [f"{overt}.{empty}" if empty else str(overt), word.text, *"_______", misc]
             )

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from fairseq_coref.core.cuts import cut_off_words, with_cut_off
 from fairseq_coref.core.document import Document, Mention, Word, count_mentions, kind_of
 from fairseq_coref.core.omissions import Omissions
 from fairseq_coref.formats import character_rows, soft_label_rows
@@ -17,7 +18,7 @@ _ABOUT_CLUSTERS = (
     "char_clusters names types aliases quotations confidences resolved_text replacements "
     f"named_once entity_ids {soft_label_rows.FIELD}"
 ).split()
-_ABOUT_WORDS = ("sentences", "speakers")
+_ABOUT_WORDS = ("sentences", "speakers", "cut_off_words")
 
 
 def parse_row(file: CorpusFile, index: int) -> dict[str, Any]:
@@ -58,6 +59,8 @@ def _words(file: CorpusFile, index: int, row: dict[str, Any]) -> Document:
         for texts, speakers in zip(row["sentences"], _speakers(file, index, row), strict=True)
     ]
     document = file.document(name, range(index, index + 1), sentences, part)
+    if is_table([row.get("cut_off_words")], int):
+        document = with_cut_off(document, row["cut_off_words"])
     return replace(document, genre=genre if isinstance(genre, str) else None)
 
 
@@ -152,4 +155,9 @@ def _new_row(document: Document) -> dict[str, Any]:
         row["speakers"] = [[w.speaker or "-" for w in sentence] for sentence in document.sentences]
     if document.soft_labels:
         row[soft_label_rows.FIELD] = document.soft_labels
-    return row
+    return row | cuts_of(document)
+
+
+def cuts_of(document: Document) -> dict[str, list[int]]:
+    positions = cut_off_words(document)
+    return {"cut_off_words": positions} if positions else {}

@@ -5,9 +5,10 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
+from fairseq_coref.core import cuts
 from fairseq_coref.core.document import Document, Mention, Word, kind_of
 from fairseq_coref.formats.corpus_file import CorpusFile
 from fairseq_coref.text.given import Tokenized
@@ -48,39 +49,12 @@ def in_words(
             language=splitter.language,
         )
     named = {"name": empty.name, "part": empty.part, "genre": empty.genre}
-    return replace(document, source=empty.source, **named)  # type: ignore[arg-type]
+    return replace(document, source=empty.source, may_be_cut=False, **named)  # type: ignore[arg-type]
 
 
 def cut_at(document: Document, marks: Iterable[Mark]) -> Document:
     """Cut each word in which a mention starts or ends, so that mentions keep their characters."""
-    edges = sorted({edge for mark in marks for piece in mark.pieces for edge in piece})
-    places = iter(document.offsets)
-    pieces = [
-        [list(_pieces(document.text or "", word, *next(places), edges)) for word in sentence]
-        for sentence in document.sentences
-    ]
-    firsts = list(accumulate((len(own) for sentence in pieces for own in sentence), initial=0))
-    return replace(
-        document,
-        sentences=tuple(tuple(word for own in sentence for word, _ in own) for sentence in pieces),
-        offsets=tuple(place for sentence in pieces for own in sentence for _, place in own),
-        paragraph_starts=tuple(firsts[position] for position in document.paragraph_starts),
-    )
-
-
-def _pieces(
-    text: str, word: Word, start: int, end: int, edges: Sequence[int]
-) -> Iterator[tuple[Word, tuple[int, int]]]:
-    inside = edges[bisect_right(edges, start) : bisect_left(edges, end)]
-    if not inside:
-        yield word, (start, end)
-        return
-    for first, stop in pairwise([start, *inside, end]):
-        if spelled := text[first:stop].strip():
-            first = text.index(spelled, first)
-            stop = first + len(spelled)
-            is_spaced = not text[stop : stop + 1].strip()
-            yield word._replace(text=spelled, space_after=is_spaced), (first, stop)
+    return cuts.cut_at(document, sorted({e for mark in marks for own in mark.pieces for e in own}))
 
 
 def annotated(

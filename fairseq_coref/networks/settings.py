@@ -23,6 +23,7 @@ class PointerSettings:
     entity_types: tuple[str, ...] = ()
     type_biases: tuple[float, ...] = ()  # added to their logits in prediction, to favour rare ones
     learns_heads: bool = False
+    cuts_words: bool = False  # of raw text, where a mention starts or ends inside one
     zero_relations: tuple[str, ...] = ()  # of the empty nodes that it proposes, commonest first
     language_schemes: tuple[tuple[str, str], ...] = ()  # where the default is not the first scheme
     # Added in prediction to the logits of a scheme's mentions and links; fitted on a dev set.

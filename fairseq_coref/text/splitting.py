@@ -43,6 +43,7 @@ def split_text(name: str, given: Written, splitter: TextSplitter) -> Document:
         offsets=tuple(offsets),
         markup=given.markup,
         paragraph_starts=tuple(accumulate(sizes, initial=0))[:-1],
+        may_be_cut=not is_cut,
         language=splitter.language,
     )
 

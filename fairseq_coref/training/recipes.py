@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import fairseq_coref
+from fairseq_coref.core.cuts import cut_off_words
+from fairseq_coref.core.document import count_mentions
 from fairseq_coref.data.folder import PreparedData
 from fairseq_coref.data.sampling import (
     CHUNK_WORDS,
@@ -29,6 +31,7 @@ _SMALL_ENCODER_RATE, _SMALL_ENCODER_SIZE = 2e-4, 384
 _SAVE_EVERY = 500
 _MAX_TYPES = 200
 _RAREST_ZERO = 0.002  # share of a corpus's mentions, from which a relation is learned
+_RAREST_CUT = 0.01  # likewise, from which words are cut
 # A few documents, learned as fast and as long as from scratch, undo what a starting model knows.
 _SHARE_OF_RATE = {5_000: 0.1, 100_000: 0.2}  # under so many words
 _GENTLE_LENGTH = Length(updates=60, fewest_epochs=3, most_epochs=6)
@@ -91,7 +94,7 @@ def pointer(request: Request, data: PreparedData, passed: Namespace) -> Recipe:
     length = _GENTLE_LENGTH if is_gentle else USUAL_LENGTH
     schedule = plan_schedule(dataset, batch, request.epochs, passed, length)
     model_flags, encoder_rate = _encoder_choice(request)
-    model_flags |= _entity_types(dataset) | _heads(dataset) | _zeros(dataset)
+    model_flags |= _entity_types(dataset) | _heads(dataset) | _cuts(dataset) | _zeros(dataset)
     model_flags |= {"keep-mentions": None} if is_gentle else {}
     rates = _two_rates(encoder_rate, schedule.updates)
     return {"arch": "pointer", **model_flags, **rates, "batch-size": batch}, schedule
@@ -113,6 +116,15 @@ def _heads(dataset: PassageDataset) -> dict[str, None]:
     mentions = (m for group in dataset.groups for chunk in group for m in chunk.mentions)
     has_heads = any(m.head is not None and m.start < m.end for m in mentions)
     return {"learn-heads": None} if has_heads else {}
+
+
+def _cuts(dataset: PassageDataset) -> dict[str, None]:
+    mentions, cuts = Counter[str | None](), Counter[str | None]()
+    for chunk in (chunk for group in dataset.groups for chunk in group):
+        mentions[chunk.scheme] += count_mentions(chunk.entities)
+        cuts[chunk.scheme] += len(cut_off_words(chunk))
+    are_common = any(count > _RAREST_CUT * mentions[scheme] for scheme, count in cuts.items())
+    return {"learn-cuts": None} if are_common else {}
 
 
 def _zeros(dataset: PassageDataset) -> dict[str, str]:

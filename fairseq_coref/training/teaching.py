@@ -15,6 +15,7 @@ from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.processes import map_in_order, usable_cores
 from fairseq_coref.core.progress import ProgressDisplay
+from fairseq_coref.core.versions import released_form
 from fairseq_coref.core.windows import even_chunks, passages
 from fairseq_coref.core.zeros import without_empty_nodes
 from fairseq_coref.data.sampling import CHUNK_WORDS
@@ -113,7 +114,7 @@ def labelled_files(
     """Each is named after all that decides its labels, so one that is there need not be made."""
     named, jobs = list[tuple[str | None, Path]](), []
     for batch in in_batches(texts, lambda text: len(text.words), _WORDS_IN_A_FILE):
-        content = [(t.name, t.language, t.sentences, *t.entities) for t in batch]
+        content = [(t.name, t.language, released_form(t), *t.entities) for t in batch]
         files = {own: folder / _file_name([teacher.identity, own, content]) for own in schemes}
         named += files.items()
         if missing := {scheme: file for scheme, file in files.items() if not file.exists()}:

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import corrected
 import sources
-from held_out import SCORED_NOVELS, HeldOut, restricted_genres
+from held_out import HeldOut
 from winogrande import with_pronouns
 
 from fairseq_coref.core.document import Document
@@ -29,6 +29,9 @@ from fairseq_coref.formats import read_corpus, write_corpus
 from fairseq_coref.formats.brackets import Bracketed
 from fairseq_coref.text.intake import take_in
 from fairseq_coref.text.raw import splitter_of
+
+sys.path.append(str(Path(__file__).parents[1]))
+from kept_out import GUM_GENRES, NOVELS
 
 ALL = 1_000_000  # words, which no corpus has
 LINKED_WORDS = {"tne": 400_000, "craft": 60_000, "gap": ALL, "winogrande": 100_000}
@@ -138,7 +141,7 @@ def write_texts(out: Writer, corpora: Path) -> None:
         out.write(f"texts/{genre}.jsonl", drawn(sources.raw(corpora, genre), most=2), words)
     articles = (own for own in sources.articles(corpora) if not out.held_out.has_article(own[0]))
     out.write("texts/wikipedia.jsonl", drawn(articles, most=1), WIKIPEDIA_WORDS)
-    novels = (own for own in sources.novels(corpora) if own[0].split("_")[0] not in SCORED_NOVELS)
+    novels = (own for own in sources.novels(corpora) if own[0].split("_")[0] not in NOVELS)
     out.write("texts/novels.jsonl", drawn(novels, most=9), NOVEL_WORDS)
     out.write("texts/written.jsonl", drawn(sources.written_raw()))
 
@@ -153,11 +156,11 @@ def write_dev(out: Writer, corpora: Path) -> None:
 if __name__ == "__main__":
     logging.disable(logging.WARNING)  # the corpora's known quirks
     corpora, share = Path(sys.argv[1]), float(sys.argv[2]) if sys.argv[2:] else 1.0
-    gum, restricted = read_corpus(corpora / "gum/train.conllu.gz"), restricted_genres()
+    gum = read_corpus(corpora / "gum/train.conllu.gz")
     out = Writer(HeldOut(corpora), share)
-    out.held_out.add(own for own in gum if own.genre in restricted)
+    out.held_out.add(own for own in gum if own.genre in GUM_GENRES)
     write_corrected(out, corpora, Path(sys.argv[3]) if sys.argv[3:] else corrected.CORRECTED)
-    write_gold(out, corpora, [own for own in gum if own.genre not in restricted])
+    write_gold(out, corpora, [own for own in gum if own.genre not in GUM_GENRES])
     write_links(out, corpora)
     write_texts(out, corpora)
     write_dev(out, corpora)

@@ -1,53 +1,20 @@
-"""Copy a model's last round into a folder, with its biases for rare types and its card.
+"""Finish an English model.
 
 python examples/bundled/english/finish.py FOLDER NAME ROUND [ROUND ...]
 """
 
-import json
-import math
-import re
-import shutil
 import sys
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
-from fairseq_coref import __version__
-from fairseq_coref.core.files import read_json, write_json, write_lines
-from fairseq_coref.formats import read_corpus
-from fairseq_coref.networks.model_folder import CONFIG
-from fairseq_coref.training.card import CURVE
+from fairseq_coref.core.files import read_json
 
-STRENGTH = 0.3  # of the type biases; 1 would make all types as likely. Chosen on GUM dev.
+sys.path.append(str(Path(__file__).parents[1]))
+from finishing import finish
 
 
-def type_biases(types: Sequence[str]) -> list[float]:
-    counts = Counter(m.kind for own in read_corpus(Path("gold/gum.conllu")) for m in own.mentions)
-    return [round(-STRENGTH * math.log(max(1, counts[own]) / counts.total()), 2) for own in types]
-
-
-def card(name: str, settings: dict, rounds: Sequence[str]) -> Iterator[str]:
-    is_teacher, layers = name == "english-large", settings["encoder_layers"]
-    yield f"""---
-library_name: fairseq-coref
-tags:
-- coreference-resolution
-base_model: {json.dumps(settings["encoder"])}
-language: en
-license: mit
----
-
-# {name}: a pointer coreference model
-
-`examples/bundled/english.sh` of fairseq-coref {__version__} made it from the bare encoder.
-
-    fairseq-coref resolve text.txt --model {name} --scheme {"|".join(settings["schemes"])}
-
-Its encoder is {f"the lowest {layers} layers of " * bool(layers)}{settings["encoder"]} at revision \
-{settings["revision"]}, not included, under adapters of rank {settings["adapter_rank"]}.
-
-## Data
-
+def data(is_teacher: bool) -> Iterator[str]:
+    yield f"""\
 `gold/` and `last/` are learned as they are. The links of `links/` are carried over into the model's
 schemes, with the mentions that {"its first round" if is_teacher else "`english-large`"} finds.\
 {"" if is_teacher else " `texts/` is learned from the probabilities of `english-large`."}
@@ -57,32 +24,8 @@ schemes, with the mentions that {"its first round" if is_teacher else "`english-
     for part, words in read_json(Path("words.json")).items():
         if not part.startswith(("dev/", "texts/") if is_teacher else "dev/"):
             yield f"| {part} | {words:,} |"
-    yield """
-## Scores
-
-CoNLL F1 of the network alone after each round, on a few thousand words of each dev set, as the mean
-over its schemes. It chose no checkpoint. The project's `docs/results.md` has scores on whole sets.
-
-| Round | Epochs | CoNLL |
-| --- | --- | --- |"""
-    for own in rounds:
-        last = read_json(Path(f"rounds/{own}-best.training/run.json"))["history"][-1]
-        yield f"| {own} | {round(last['epoch'])} | {last['conll']:.2f} |"
-    yield f"\n![Dev F1 and loss by epoch, in the longest round]({CURVE})\n\n## Commands\n"
-    for own in rounds:
-        trained = Path(f"rounds/{own}-best/README.md").read_text()
-        yield from re.findall(r"^    fairseq-coref (?:train|distil) .*", trained, re.MULTILINE)
-    yield "\n`examples/bundled/calibrate.py` then fitted its confidences on dev sets.\n"
-    recipe = Path(__file__).with_name("README.md").read_text()
-    yield recipe[recipe.index("## Licences and credits") :].strip()
 
 
 if __name__ == "__main__":
-    folder, name, rounds = Path(sys.argv[1]), sys.argv[2], sys.argv[3:]
-    shutil.copytree(f"rounds/{rounds[-1]}", folder, dirs_exist_ok=True)
-    longest = rounds[-1 if name == "english-large" else 0]
-    shutil.copyfile(f"rounds/{longest}-best/{CURVE}", folder / CURVE)
-    config = read_json(folder / CONFIG) | {"language": "en"}
-    config["settings"]["type_biases"] = type_biases(config["settings"]["entity_types"])
-    write_json(folder / CONFIG, config)
-    write_lines(folder / "README.md", card(name, config["settings"], rounds))
+    folder, name, *rounds = sys.argv[1:]
+    finish(Path(folder), name, rounds, "english", data(name == "english-large"))

@@ -1,7 +1,6 @@
 """All that some figure is measured on, which no English model may train on."""
 
 import re
-import subprocess
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from urllib.parse import unquote
@@ -12,8 +11,6 @@ from fairseq_coref.core.document import Document
 from fairseq_coref.core.files import read_text
 from fairseq_coref.formats import read_corpus
 
-SCORED_NOVELS = "1342", "24", "2641", "2852"  # docs/characters.md measures on them
-
 _BIOGRAPHIES = "Lord Byron", "Emperor Norton"  # in GUM dev
 _CORPORA = (
     "gum/dev.conllu.gz",
@@ -23,12 +20,6 @@ _CORPORA = (
     "fantasycoref/dev.conll.gz",
 )
 _RUN, _RUNS = 8, 20  # a text that shares this many runs of so many words is no coincidence
-
-
-def restricted_genres() -> list[str]:
-    script = 'source "$0" && echo "${restricted_genres[@]}"'
-    command = "bash", "-c", script, Path(__file__).parents[1] / "gum-genres.sh"
-    return subprocess.check_output(command, text=True).split()
 
 
 class HeldOut:

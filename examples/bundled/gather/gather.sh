@@ -8,7 +8,7 @@ set -euo pipefail
 corpora=${1:?the folder of corpora} wordnet=${2:?WordNet} census=${3:?the names of the census}
 work=${4:?a folder to work in} here=$(dirname "$0")
 bundled=$here/../../../fairseq_coref/settling/across
-source "$here/../gum-genres.sh"
+restricted_genres=$(python "$here/../kept_out.py")
 mkdir -p "$work"
 
 [ -e "$work/texts.jsonl" ] || {
@@ -21,7 +21,7 @@ python "$here/lexicon.py" "$work/passages.jsonl" "$work/vectors.npz" "$wordnet" 
     "$bundled/lexicon.npz" "$work/half.npz"
 
 fairseq-coref convert "$corpora/gum/train.conllu.gz" "$work/gum-train.conllu" \
-    --without-genres "${restricted_genres[@]}"
+    --without-genres $restricted_genres
 [ -e "$work/gum.jsonl" ] || fairseq-coref resolve "$work/gum-train.conllu" --singletons --out "$work/gum.jsonl"
 [ -e "$work/rows.jsonl" ] || fairseq-coref resolve "$work/texts.jsonl" --model english-fast --out "$work/rows.jsonl"
 python "$here/fit.py" "$work/half.npz" "$work/rows.jsonl" "$work/gum.jsonl" "$work/gum-train.conllu" \

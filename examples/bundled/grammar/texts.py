@@ -4,6 +4,7 @@ import gzip
 import json
 import random
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -15,8 +16,10 @@ from fairseq_coref.formats.brackets import read_bracketed
 from fairseq_coref.text.cues import normalize
 from fairseq_coref.text.raw import splitter_of
 
+sys.path.append(str(Path(__file__).parents[1]))
+from kept_out import NOVELS
+
 WRITTEN = Path(__file__).parents[3] / "corpus/english"
-SCORED_NOVELS = "1342", "24", "2641", "2852"
 LONGEST = 80
 
 
@@ -27,7 +30,7 @@ def sentences(corpora: Path, share: float) -> Iterator[list[str]]:
     novels = [
         gzip.decompress(path.read_bytes()).decode().replace("\r\n", "\n")
         for path in sorted(corpora.glob("novels/*.gz"))
-        if path.name.partition("_")[0] not in SCORED_NOVELS
+        if path.name.partition("_")[0] not in NOVELS
     ]
     pages = (p for p in read_pages(corpora / "wikipedia/en-truncated.xml.bz2") if not p.redirect)
     prose = (

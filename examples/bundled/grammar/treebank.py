@@ -1,5 +1,6 @@
 """GUM's tags and trees, with hyphenated words whole as raw text has them, or cut as GUM has."""
 
+import sys
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -7,7 +8,8 @@ from typing import NamedTuple
 from fairseq_coref.core.files import read_lines
 from fairseq_coref.text.cues import normalize
 
-RESTRICTED = "conversation", "essay", "fiction", "letter", "podcast", "whow"
+sys.path.append(str(Path(__file__).parents[1]))
+from kept_out import GUM_GENRES
 
 
 class Sentence(NamedTuple):
@@ -17,7 +19,7 @@ class Sentence(NamedTuple):
     relations: list[str]
 
 
-def read_treebank(path: Path, whole: bool, without=RESTRICTED) -> list[Sentence]:
+def read_treebank(path: Path, whole: bool, without=GUM_GENRES) -> list[Sentence]:
     sentences, genre = [], ""
     for _, lines in groupby(read_lines(path), bool):
         rows = []

@@ -1,71 +1,125 @@
-"""Write the corpora that `multilingual` trains on, cut or repeated to their share of each round.
+"""Write all that `multilingual` learns from into the current folder.
 
-python examples/bundled/multilingual/corpora.py CORPORA OUT
+python examples/bundled/multilingual/corpora.py CORPORA [SHARE]
+
+gold/ is trained on, and dev/ shows how training goes. A SHARE below 1 shortens all.
 """
 
+import logging
+import random
 import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import accumulate
 from pathlib import Path
 
+from japanese import as_raw_text
+
 from fairseq_coref.core.document import Document
+from fairseq_coref.core.files import write_json
 from fairseq_coref.core.windows import even_chunks, passages
 from fairseq_coref.formats import read_corpus, write_corpus
 
-CORPORA, OUT = map(Path, sys.argv[1:])
+sys.path.append(str(Path(__file__).parents[1]))
+from kept_out import FRENCH_NOVEL, GUM_GENRES
+
+CORPORA, SHARE = Path(sys.argv[1]), float(sys.argv[2]) if sys.argv[2:] else 1.0
 WRITTEN = Path(__file__).parents[3] / "corpus"
-SCORED_NOVEL = "Manon_Lescaut"
+WRITTEN_LANGUAGES = "Basque Chinese French German Italian Portuguese Russian Spanish".split()
+WRITTEN_COPIES = 3  # they are all that it sees of most of those languages
+ALL, DEV_WORDS = 1_000_000, 2_000
 
-
-def openings(documents: list[Document], words: int) -> list[Document]:
-    """The start of many documents teaches more than the whole of a few."""
-    return [next(passages(own, even_chunks(own, words))) for own in documents]
-
-
-def first(documents: list[Document], words: int) -> list[Document]:
-    totals = accumulate(len(own.words) for own in documents)
-    return [own for own, total in zip(documents, totals, strict=True) if total <= words]
-
-
-def repeated(documents: list[Document], times: int) -> list[Document]:
-    return [replace(own, name=f"{own.name}-{n}") for n in range(times) for own in documents]
+words_by_language: dict[str, Counter[str]] = defaultdict(Counter)
 
 
 def given(name: str) -> list[Document]:
     return read_corpus(CORPORA / name, lenient=True)
 
 
-def written_in(*languages: str) -> list[Document]:
-    return [
-        replace(text, name=f"{language}-{text.name}")
-        for language in languages
-        for text in read_corpus(WRITTEN / language / "train.txt")
-    ]
+def drawn(documents: Iterable[Document], words: int = ALL) -> list[Document]:
+    listed, kept, total = list(documents), [], 0
+    random.Random(1).shuffle(listed)
+    while listed and total < words * SHARE:
+        kept.append(listed.pop())
+        total += len(kept[-1].words)
+    return kept
 
 
-french = [book for book in given("fr-litbank/train.jsonl.gz") if book.name != SCORED_NOVEL]
-laws, english = given("democrat-legal/train.jsonl.gz"), read_corpus(WRITTEN / "english/train")
-drama, dutch = given("gerdracor"), given("openboek/train")
-japanese = given("wac/train.conllu.gz")
-written, short_french = written_in("basque", "spanish", "chinese"), written_in("french")
-# Round 2 is for French novels, and round 3 for short texts. Each has enough of the rest to keep it.
-for name, rounds in {
-    "novels.jsonl": (
-        openings(given("litbank/train"), 200) + openings(french, 6000),
-        openings(french, 6000),
-        openings(french, 1000),
-    ),
-    "laws.jsonl": (
-        openings(laws, 8000),
-        openings(laws, 5000),
-        openings(laws, 500) + repeated(short_french, 4),
-    ),
-    "gerdracor.jsonl": (drama, drama[::3], drama[1::9]),
-    "openboek.jsonl": (dutch, openings(dutch, 8000), openings(dutch, 3000)),
-    "wac.conllu": (first(japanese, 55_000), first(japanese[::-1], 25_000), first(japanese, 10_000)),
-    "written-english.jsonl": (english[::2], english[1::4], english[3::8]),
-    "written-others.jsonl": (repeated(written, 2), written, written[::2] + short_french),
-}.items():
-    for number, documents in enumerate(rounds, 1):
-        (OUT / str(number)).mkdir(exist_ok=True)
-        write_corpus(documents, OUT / str(number) / name)
+def openings(documents: Iterable[Document], words: int) -> list[Document]:
+    """The start of many documents teaches more than the whole of a few."""
+    return [next(passages(own, even_chunks(own, words))) for own in documents]
+
+
+def counted(documents: list[Document], language: str, source: str) -> list[Document]:
+    words_by_language[language][source] += sum(len(own.words) for own in documents)
+    return documents
+
+
+def written(language: str) -> list[Document]:
+    paths = sorted(
+        path for path in (WRITTEN / language.lower()).glob("*.txt") if path.stem != "dev"
+    )
+    texts = (replace(own, name=f"{language}-{own.name}") for p in paths for own in read_corpus(p))
+    return counted(drawn(texts), language, "written")
+
+
+def copies(documents: Sequence[Document]) -> list[Document]:
+    """With no source, or its row would be written under its old name."""
+    numbered = ((number, own) for number in range(WRITTEN_COPIES) for own in documents)
+    return [replace(own, name=f"{own.name}-{number}", source=None) for number, own in numbered]
+
+
+def gold() -> dict[str, list[Document]]:
+    gum = drawn(
+        (own for own in given("gum/train.conllu.gz") if own.genre not in GUM_GENRES), 60_000
+    )
+    ontogum = {own.name: own for own in given("ontogum/train.conllu.gz")}
+    novels = (own for own in given("fr-litbank/train.jsonl.gz") if own.name != FRENCH_NOVEL)
+    japanese = drawn(given("wac/train.conllu.gz"), 160_000)
+    texts = {language: copies(written(language)) for language in WRITTEN_LANGUAGES}
+    each = {
+        "gum.conllu": ("English", "GUM", gum),
+        "written-english.jsonl": (
+            "English",
+            "written",
+            drawn(read_corpus(WRITTEN / "english/train"), 45_000),
+        ),
+        "litbank.jsonl": ("English", "LitBank", drawn(openings(given("litbank/train"), 300))),
+        "fr-litbank.jsonl": ("French", "fr-litbank", drawn(openings(novels, 8000))),
+        "democrat.jsonl": (
+            "French",
+            "Democrat",
+            drawn(openings(given("democrat-legal/train.jsonl.gz"), 8000)),
+        ),
+        "gerdracor.jsonl": ("German", "GerDraCor", drawn(given("gerdracor"))),
+        "openboek.jsonl": ("Dutch", "OpenBoek", drawn(given("openboek/train"))),
+        "korkor.conllu": ("Hungarian", "KorKor", drawn(given("korkor/train.conllu.gz"))),
+        "wac.conllu": ("Japanese", "WAC", japanese[::2]),
+        "wac-raw.conllu": ("Japanese", "WAC", list(map(as_raw_text, japanese[1::2]))),
+        "narc.jsonl": ("Norwegian", "NARC", drawn(given("narc/train.jsonl.gz"), 220_000)),
+        "indocoref.jsonl": ("Indonesian", "IndoCoref", drawn(given("indocoref/train.jsonl.gz"))),
+        "koconovel.jsonl": ("Korean", "KoCoNovel", drawn(given("koconovel/train.jsonl.gz"))),
+    }
+    return {name: counted(documents, *about) for name, (*about, documents) in each.items()} | {
+        "ontogum.conllu": [ontogum[own.name] for own in gum],
+        "written.jsonl": [own for documents in texts.values() for own in documents],
+        "written-french.jsonl": texts["French"],
+        "german.jsonl": texts["German"],
+        "basque.jsonl": texts["Basque"],
+    }
+
+
+def dev() -> dict[str, list[Document]]:
+    return {
+        "narc.jsonl": drawn(given("narc/dev.jsonl.gz"), DEV_WORDS),
+        "openboek.jsonl": openings(given("openboek/dev"), DEV_WORDS),
+        "korkor.conllu": drawn(given("korkor/dev.conllu.gz"), DEV_WORDS),
+    }
+
+
+if __name__ == "__main__":
+    logging.disable(logging.WARNING)  # the corpora's known quirks
+    for folder, corpora in ("gold", gold()), ("dev", dev()):
+        for name, documents in corpora.items():
+            write_corpus(documents, Path(folder, name))
+    write_json(Path("words.json"), words_by_language)  # last, as it says that this stage is done

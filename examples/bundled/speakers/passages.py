@@ -1,6 +1,7 @@
 """The passages of the novels that have most dialogue."""
 
 import re
+import sys
 from pathlib import Path
 
 from fairseq_coref.core.document import Document
@@ -9,14 +10,16 @@ from fairseq_coref.resolving.grammar import with_grammar
 from fairseq_coref.text.intake import take_in
 from fairseq_coref.text.raw import splitter_of
 
-SCORED_NOVELS = "1342", "24", "2641", "2852"
+sys.path.append(str(Path(__file__).parents[1]))
+from kept_out import NOVELS
+
 PARAGRAPHS = 60  # of a passage
 WORDS_FOR_EACH_TURN = 150  # at most
 MOST_WORDS, MOST_SCORED_WORDS = 50_000, 30_000  # of a novel
 
 
 def is_scored(path: Path) -> bool:
-    return path.name.partition("_")[0] in SCORED_NOVELS
+    return path.name.partition("_")[0] in NOVELS
 
 
 def novels(corpora: Path, scored: bool) -> list[Path]:

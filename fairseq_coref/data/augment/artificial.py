@@ -14,10 +14,12 @@ class Grouper:
         self._length = sentences
         self._held: list[tuple[Word, ...]] = []
         self._made = 0
+        self._may_be_cut = True
 
     def add(self, document: Document) -> Iterator[Document]:
+        self._may_be_cut &= document.may_be_cut
         for sentence in document.sentences:
-            self._held.append(tuple(Word(w.text, w.speaker, w.is_empty) for w in sentence))
+            self._held.append(tuple(word.bare for word in sentence))
             if len(self._held) == self._length:
                 yield from self.rest()
 
@@ -25,7 +27,7 @@ class Grouper:
         if self._held:
             self._made += 1
             sentences, self._held = tuple(self._held), []
-            yield Document(f"group-{self._made}", sentences)
+            yield Document(f"group-{self._made}", sentences, may_be_cut=self._may_be_cut)
 
 
 def confident_part(document: Document, minimum: float) -> Document:

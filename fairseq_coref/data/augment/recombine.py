@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from fairseq_coref.core.document import Document, Mention, Word, in_order
+from fairseq_coref.core.document import Document, Mention, in_order
 
 
 class Sentences:
@@ -10,10 +10,7 @@ class Sentences:
 
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._words = [
-            tuple(Word(w.text, w.speaker, w.is_empty) for w in sentence)
-            for sentence in document.sentences
-        ]
+        self._words = [tuple(word.bare for word in sentence) for sentence in document.sentences]
         self._mentions: list[list[tuple[int, Mention]]] = [[] for _ in document.sentences]
         for number, entity in enumerate(document.entities):
             for mention in entity:

@@ -9,6 +9,7 @@ from itertools import accumulate, chain, pairwise
 import torch
 from torch import Tensor, nn
 
+from fairseq_coref.core.cuts import whole_words
 from fairseq_coref.core.document import Document, Entity, Mention, reading_order
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.networks.encoder.inputs import WordFacts, word_facts
@@ -22,6 +23,7 @@ from fairseq_coref.networks.pointer.antecedent_scorer import (
     TrainingLoss,
     marginal_loss,
 )
+from fairseq_coref.networks.pointer.cutter import WordCutter
 from fairseq_coref.networks.pointer.entity_types import TypeClassifier
 from fairseq_coref.networks.pointer.head_finder import HeadFinder
 from fairseq_coref.networks.pointer.linker import BLOCK, Linker, likely_links
@@ -56,6 +58,7 @@ class PointerNetwork(nn.Module):
         self.types = TypeClassifier(settings) if settings.entity_types else None
         self.heads = HeadFinder(settings) if settings.learns_heads else None
         self.zeros = ZeroProposer(settings) if settings.zero_relations else None
+        self.cutter = WordCutter(settings) if settings.cuts_words else None
         self.register_buffer(
             "marks_singletons", torch.ones(len(settings.schemes), dtype=torch.bool)
         )
@@ -63,7 +66,17 @@ class PointerNetwork(nn.Module):
 
     def as_read(self, document: Document) -> Document:
         """What the encoder sees of it."""
+        overt = self._overt(document)
+        return whole_words(overt) if self.cutter else overt
+
+    def _overt(self, document: Document) -> Document:
         return overt_part(document) if self.zeros else document
+
+    def _filled_in(self, documents: Sequence[Document], words: Tensor) -> Tensor:
+        """From the vectors of the words `as_read`, to those of the documents' own."""
+        if self.cutter:
+            words = self.cutter.fill_in(list(map(self._overt, documents)), words)
+        return self.zeros.fill_in(documents, words) if self.zeros else words
 
     def read_many(self, documents: Sequence[Document]) -> list[Iterable[EncodedSegment]]:
         return self.encoder.read_many(list(map(self.as_read, documents)))
@@ -80,7 +93,7 @@ class PointerNetwork(nn.Module):
         if count <= LONG_TEXT or torch.is_grad_enabled():
             return self.encode_groups([(documents, readings)])[0]
         words = self.encoder.encode_long(readings, self.scheme_index(documents[0].scheme), count)
-        return self.zeros.fill_in(documents, words) if self.zeros else words
+        return self._filled_in(documents, words)
 
     def encode_groups(
         self, groups: Sequence[tuple[Sequence[Document], Iterable[EncodedSegment]]]
@@ -88,7 +101,7 @@ class PointerNetwork(nn.Module):
         """`encode_together` for each."""
         encoded = self.encoder((read, self.scheme_index(own[0].scheme)) for own, read in groups)
         return [
-            self.zeros.fill_in(documents, words) if self.zeros else words
+            self._filled_in(documents, words)
             for (documents, _), words in zip(groups, encoded, strict=True)
         ]
 
@@ -136,6 +149,10 @@ class PointerNetwork(nn.Module):
         self.settings = replace(self.settings, learns_heads=True)
         self.heads = self.heads or HeadFinder(self.settings)
 
+    def adopt_cuts(self) -> None:
+        self.settings = replace(self.settings, cuts_words=True)
+        self.cutter = self.cutter or WordCutter(self.settings)
+
     def adopt_zeros(self, relations: tuple[str, ...]) -> None:
         """Start anew on these, unless it knows them all."""
         if not set(relations) <= set(self.settings.zero_relations):
@@ -175,8 +192,8 @@ class PointerNetwork(nn.Module):
         mention_loss = nn.functional.binary_cross_entropy_with_logits(
             logits, looked_up(spans, probabilities), reduction="sum"
         )
-        if self.zeros:
-            mention_loss = mention_loss + self.zeros.loss(documents, words)
+        for proposer in filter(None, (self.cutter, self.zeros)):
+            mention_loss = mention_loss + proposer.loss(documents, words)
         # The finder's likeliest mistakes are linked too, as they will be in prediction.
         is_linked = looked_up(spans, dict.fromkeys(targets, 1.0)).bool()
         wrong = logits.detach().masked_fill(is_linked, IMPOSSIBLE)

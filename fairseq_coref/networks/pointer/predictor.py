@@ -48,6 +48,8 @@ class PointerPredictor:
             documents = [ruled[index] for index in group]
             joined = chain.from_iterable(readings[index] for index in group)
             words = network.encode_together(documents, _reported(joined, on_words))
+            if network.cutter and not self.given_mentions:
+                documents, words = network.cutter.propose(documents, words)
             if self.zeros and network.zeros:
                 documents, words = network.zeros.propose(documents, words)
             found = network.predict_together(documents, words, self.given_mentions)

@@ -70,6 +70,7 @@ class PointerConfig(FairseqDataclass):
     )
     entity_types: str = field(default="", metadata={"help": "to learn, with commas between"})
     learn_heads: bool = field(default=False, metadata={"help": "of mentions, where data has them"})
+    learn_cuts: bool = field(default=False, metadata={"help": "of words that mentions lie inside"})
     zero_relations: str = field(
         default="", metadata={"help": "of the empty nodes to learn to propose, with commas between"}
     )
@@ -140,6 +141,8 @@ class PointerModel(DocumentModel):
             network = new_pointer(settings)
         if cfg.learn_heads:
             network.adopt_heads()
+        if cfg.learn_cuts:
+            network.adopt_cuts()
         network.adopt_zeros(tuple(filter(None, cfg.zero_relations.split(","))))
         if cfg.language_schemes:
             by_language = _language_schemes(cfg.language_schemes, network.settings.schemes)
@@ -147,9 +150,10 @@ class PointerModel(DocumentModel):
         return cls(network, cfg, task, found)
 
     def upgrade_state_dict_named(self, state: dict[str, Tensor], name: str) -> None:
-        """A pretrained checkpoint has no types, heads or zeros, and one scheme for all of ours."""
+        """A pretrained checkpoint has only the parts that link, and one scheme for all of ours."""
+        added = tuple(f"network.{part}." for part in ("types", "heads", "zeros", "cutter"))
         for key, tensor in self.state_dict().items():
-            if key.startswith(("network.types.", "network.heads.", "network.zeros.")):
+            if key.startswith(added):
                 state.setdefault(key, tensor)
         for key in "network.marks_singletons", "network.encoder.schemes.weight":
             if len(state.get(key, ())) == 1:

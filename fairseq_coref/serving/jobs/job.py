@@ -12,6 +12,7 @@ from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.core.processes import map_in_order
 from fairseq_coref.core.repeats import Warnings
+from fairseq_coref.core.versions import released_form
 from fairseq_coref.formats.inputs import Input
 from fairseq_coref.resolving.pipeline import Pipeline, Resolved, words_in
 from fairseq_coref.serving.jobs.meter import WordMeter
@@ -129,5 +130,7 @@ def _spelled(item: Input | InputError) -> str:
         return ascii(content.source.lines) + ascii(content.text) * (content.format == "brat")
     else:
         names = "name sentences entities part genre scheme source".split()
-        spelled = f"Document({', '.join(f'{n}={getattr(content, n)!a}' for n in names)})"
+        values = {name: getattr(content, name) for name in names}
+        values["sentences"] = released_form(content)
+        spelled = f"Document({', '.join(f'{name}={own!a}' for name, own in values.items())})"
     return f"Input(name={item.name!a}, content={spelled}, fields={item.fields!a})"

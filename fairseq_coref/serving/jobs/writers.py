@@ -134,7 +134,7 @@ class Writer:
             resolved = resolved._replace(document=Omissions().drop_empty_nodes(resolved.document))
         document = self._with_text(resolved)
         result = results.Document(document, self.language, dropped)
-        added = result.to_dict()
+        added = result.to_dict() | jsonlines.cuts_of(document)
         if self.language == AUTO and "language" not in resolved.fields:
             added["language"] = result.language
         if self.with_resolved_text:

@@ -47,10 +47,11 @@ def test_chinese_is_cut_into_words(read):
     ]
 
 
-def test_a_mention_inside_a_word_takes_the_word_with_a_warning(read, caplog):
-    (story,) = read("## a\nFine.\nThe pro-[Ana]1 camp met [her]1.\n")
-    assert story.text_of(story.mentions[0]) == "pro-Ana"
-    assert "corpus.txt:3: the mention 'Ana' starts or ends inside a word" in caplog.text
+def test_a_word_is_cut_where_a_mention_lies_inside_it(read, caplog):
+    (story,) = read("# language = es\n## a\nQuiere dár[se]1[lo]2 a [Ana]1.\n")
+    assert [story.text_of(mention) for mention in story.mentions] == ["se", "lo", "Ana"]
+    assert [word.text for word in story.words if word.is_cut_off] == ["se", "lo"]
+    assert not caplog.text
 
 
 def test_a_comment_above_columns_does_not_make_them_brackets(read):
