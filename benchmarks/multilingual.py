@@ -1,12 +1,14 @@
 """Measure a multilingual model with no scheme and no language named.
 
-python benchmarks/multilingual.py CORPORA MODEL [languages] [zeros] [book]
+python benchmarks/multilingual.py CORPORA MODEL [languages] [names] [zeros] [book]
 """
 
 import sys
+from collections import Counter
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from statistics import mode
 
 from tokens import raw_text
 
@@ -22,6 +24,8 @@ from fairseq_coref.resolving.predictors import ModelChoice
 from fairseq_coref.scoring.pairing import pair_documents
 from fairseq_coref.scoring.scores import score
 from fairseq_coref.scoring.settings import SHARED_TASK, Settings
+from fairseq_coref.settling.unparsed_names import UnparsedWordings
+from fairseq_coref.text.intake import in_language
 
 CORPORA, MODEL = Path(sys.argv[1]), locate_model(sys.argv[2])
 WRITTEN = Path(__file__).parents[1] / "corpus"
@@ -31,11 +35,15 @@ DEV = {
     "de": CORPORA / "pcc/dev.conll.gz",
     "hu": CORPORA / "korkor/dev.conllu.gz",
     "ja": CORPORA / "wac/dev.conllu.gz",
+    "nb": CORPORA / "narc/dev.jsonl.gz",
+    "id": CORPORA / "indocoref/dev.jsonl.gz",
+    "ko": CORPORA / "koconovel/dev.jsonl.gz",
     "eu": WRITTEN / "basque/dev.txt",
     "es": WRITTEN / "spanish/dev.txt",
     "zh": WRITTEN / "chinese/dev.txt",
     "fr, written": WRITTEN / "french/dev.txt",
 }
+FIRST_DOCUMENTS = {"nb": 30, "ko": 30}
 
 
 @cache
@@ -55,17 +63,37 @@ def conll(key: list[Document], response: list[Document], settings: Settings) -> 
 def languages() -> None:
     """On overt words, since raw text has no empty nodes."""
     for language, path in DEV.items():
-        given = read_corpus(path)
+        given = read_corpus(path)[: FIRST_DOCUMENTS.get(language)]
         key = list(map(without_empty_nodes, given))
-        responses = {"tokens": resolved(key)}
-        if path.suffix != ".txt":  # those are cut as raw text is
-            texts = (Input(d.key, raw_text(d, language)) for d in given)
-            with_singletons = replace(pipeline(), singletons=language not in ("hu", "ja"))
-            responses["raw text"] = list(with_singletons.documents(texts))
+        # Where a corpus marks characters, its words are cut at its mentions, and give them away.
+        responses = {} if given[0].text else {"tokens": resolved(key)}
+        texts = (Input(d.key, d.text or raw_text(d, language)) for d in given)
+        with_singletons = replace(pipeline(), singletons=language not in ("hu", "ja"))
+        responses["raw text"] = list(with_singletons.documents(texts))
         for name, response in responses.items():
             kept = Settings(by_characters=name == "raw text")
             scores = (conll(key, response, s) for s in (kept, replace(kept, singletons=False)))
             print(f"{language}, {name}: with and without singletons", *scores, flush=True)
+
+
+def names() -> None:
+    """What settling does: the share of names that are in an entity named for someone else."""
+    for path in CORPORA / "fr-litbank/dev.jsonl.gz", DEV["nl"], DEV["nb"]:
+        key = read_corpus(path)[:30]
+        model = pipeline(scheme="litbank") if "litbank" in path.parent.name else pipeline()
+        alone = model.predictor.predict([in_language(own, "auto") for own in key])
+        counts = Counter[tuple[int, bool]]()
+        for gold, predicted in zip(key, alone, strict=True):
+            text = UnparsedWordings(predicted)
+            named = {own[:2] for own in predicted.mentions if text.of(own).name}
+            truth = {m[:2]: n for n, own in enumerate(gold.entities) for m in own if m[:2] in named}
+            for side, document in enumerate((predicted, model.settled(predicted))):
+                for entity in document.entities:
+                    whose = [truth[own[:2]] for own in entity if own[:2] in truth]
+                    counts.update((side, own == mode(whose)) for own in whose)
+        wrong = (counts[s, False] / (counts[s, False] + counts[s, True]) for s in (0, 1))
+        scores = (conll(key, own, Settings()) for own in (alone, list(map(model.settled, alone))))
+        print(f"{path.parent.name}, alone and settled:", *(f"{own:.1%}" for own in wrong), *scores)
 
 
 def nodes(documents: list[Document], only_mentions: bool) -> set[tuple[str, int, str]]:
@@ -112,5 +140,5 @@ def book() -> None:
         print(f"Manon Lescaut, {name}: CoNLL {scores['conll']:.1f}", figures)
 
 
-for part in sys.argv[3:] or ("languages", "zeros", "book"):
-    {"languages": languages, "zeros": zeros, "book": book}[part]()
+for part in sys.argv[3:] or ("languages", "names", "zeros", "book"):
+    {"languages": languages, "names": names, "zeros": zeros, "book": book}[part]()

@@ -3,7 +3,7 @@
 from collections import namedtuple
 from typing import Any
 
-from fairseq_coref.core.document import Document, Word
+from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError
 
 DATA = "fairseq-coref data"
@@ -31,7 +31,7 @@ def check_stamp(stored: Any, kind: str, place: object) -> None:
         )
 
 
-_Word = namedtuple("Word", Word._fields[:6])  # type: ignore[misc, name-match]
+_Word: Any = namedtuple("Word", "text speaker is_empty parent line space_after")
 
 
 def released_form(document: Document) -> tuple[tuple[tuple[Any, ...], ...], ...]:

@@ -36,7 +36,7 @@ def turns_of(document: Document) -> Iterator[Turn]:
 
 
 class Certainties:
-    def __init__(self, text: Wordings, cast: Cast, is_english: bool) -> None:
+    def __init__(self, text: Wordings, cast: Cast) -> None:
         self.text = text
         self.turns = list(turns_of(text.document))
         cast = cast_in(text.document, cast)
@@ -55,8 +55,7 @@ class Certainties:
         self.spans = {span: spotted[name] for span, name in occurrences(text, spotted).items()}
         self.spans |= {s: self.speakers[t.speaker] for t in self.turns for s in self._labels(t)}
         self.spans |= dict(self._recipients())
-        if is_english:
-            self.spans |= dict(self._first_persons())
+        self.spans |= dict(self._first_persons())
 
     def _labels(self, turn: Turn) -> Iterator[Span]:
         """Of "Ana:" or "<ana>" at the start of a turn, and of any line in it."""
@@ -89,12 +88,16 @@ class Certainties:
                     yield (span[0], span[-1]), known[label]
 
     def _first_persons(self) -> Iterator[tuple[Span, Identity]]:
+        """With no parser, only the model tells a pronoun from a word that is spelled like one."""
         text = self.text
+        if text.is_parsed:
+            found = {i for i, word in enumerate(text.lower) if word in people.ME}
+        else:
+            found = {own.start for own in text.document.mentions if own.start == own.end}
         for turn in self.turns:
-            for position in range(turn.start, turn.stop):
-                is_me = text.lower[position] in people.ME and text.quotation_of[position] is None
-                if is_me and text.of(Mention(position, position)).pronoun:
-                    yield (position, position), self.speakers[turn.speaker]
+            for i in filter(found.__contains__, range(turn.start, turn.stop)):
+                if text.quotation_of[i] is None and text.person_of(text.of(Mention(i, i))) == "I":
+                    yield (i, i), self.speakers[turn.speaker]
 
     def second_persons(self) -> Iterator[Span]:
         """Only in raw text, as a corpus has its own rules for a general "you"."""
@@ -121,7 +124,7 @@ def narrators(reading: Reading) -> dict[int, Identity]:
         zip(reading.mentions, reading.wordings, strict=True)
     ):
         is_told = reading.quotation_of(number) is None and reading.speaker_of(number) is None
-        if wording.pronoun in people.ME and is_told:
+        if reading.text.person_of(wording) == "I" and is_told:
             if told[mention.start] - last > _NARRATOR_RESTS and count < _ESTABLISHED:
                 narrator, count = Identity(is_voice=True), 0
             found[number], last, count = narrator, told[mention.start], count + 1

@@ -22,6 +22,7 @@ class Evidence:
         self, reading: Reading, name_of: Mapping[int, Name], apart: Iterable[tuple[int, int]]
     ) -> None:
         self.counts = Counter(name_of.values())
+        self._is_english = reading.text.is_parsed
         self.beside: dict[Name, Counter[Name]] = defaultdict(Counter)
         self.neighbours: list[tuple[int, int]] = []  # by mention
         self._genders: dict[tuple[str, ...], list[float]] = defaultdict(lambda: [0.0, 0.0])
@@ -110,6 +111,8 @@ class Evidence:
         people = self.is_person(one), self.is_person(other)
         if (people[0] and self.is_thing(other)) or (people[1] and self.is_thing(one)):
             return set(one.words).isdisjoint(other.words)
+        if not (any(people) or self._is_english):
+            return names.are_unlike(one, other)
         if not any(people) or not set(one.words).isdisjoint(other.words) or names.agree(one, other):
             return all(people) and one.is_full and other.is_full and not _overlap(one, other)
         if (

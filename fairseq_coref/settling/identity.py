@@ -61,5 +61,5 @@ class Anchors(NamedTuple):
     choices: Choices
     certain: Container[int]
     apart: Sequence[tuple[int, int]] = ()  # mentions that are unlikely to be one
-    conflict: Callable[[Name, Name], bool] | None = None  # None where names are not English
+    conflict: Callable[[Name, Name], bool] | None = None  # None where names are not compared
     may_join: Callable[[Identity, Identity], bool] | None = None

@@ -104,6 +104,14 @@ def conflict(one: Name, other: Name) -> bool:
     return one.words[:-1] == other.words[:-1] or one.words[1:] == other.words[1:]
 
 
+def are_unlike(one: Name, other: Name) -> bool:
+    """They share no word, and neither is the other's abbreviation: Sp is of Senterpartiet."""
+    short, long = sorted(("".join(name.words) for name in (one, other)), key=len)
+    letters = iter(long)
+    abbreviates = short[0] == long[0] and all(letter in letters for letter in short)
+    return set(one.words).isdisjoint(other.words) and not abbreviates
+
+
 def takes_surname(name: Name) -> bool:
     either = titles.BEFORE_GIVEN_NAMES | titles.BEFORE_EITHER_NAME
     return bool(name.title) and name.title not in either

@@ -11,6 +11,7 @@ from fairseq_coref.settling.decoding import Decoding, decode
 from fairseq_coref.settling.gathering import gather
 from fairseq_coref.settling.identity import Anchors, Identity
 from fairseq_coref.settling.reading import Reading
+from fairseq_coref.settling.speech import unparsed
 from fairseq_coref.settling.speech.attribution import Voices, attribute
 from fairseq_coref.settling.speech.dashes import with_dashed_speech
 from fairseq_coref.settling.speech.tags import find_speech, unmarked_speakers
@@ -18,6 +19,7 @@ from fairseq_coref.settling.speech.transcripts import settle_you
 from fairseq_coref.settling.speech.utterances import Utterance, read_utterances
 from fairseq_coref.settling.spotting import capitalised_runs, missed_names
 from fairseq_coref.settling.statements import stated_spans
+from fairseq_coref.settling.unparsed_names import UnparsedWordings
 from fairseq_coref.settling.wordings import Span, Wordings
 from fairseq_coref.text.quotations import find_quotations
 
@@ -32,20 +34,20 @@ def settle(document: Document, cast: Cast = (), given_mentions: bool = False) ->
 
 def with_quotations(document: Document) -> Document:
     marked = find_quotations(document)
-    quotations = with_dashed_speech(document, marked) if document.grammar else marked
-    return replace(document, quotations=quotations)
+    find_more = with_dashed_speech if document.grammar else unparsed.with_dashed_speech
+    return replace(document, quotations=find_more(document, marked))
 
 
 def link(
     document: Document, cast: Cast = (), given_mentions: bool = False
 ) -> tuple[Reading, Decoding, list[Utterance]] | None:
     """All but who speaks its quotations. None if there is nothing to settle."""
-    text = Wordings(document)
+    text = Wordings(document) if document.grammar else UnparsedWordings(document)
     is_english = text.is_parsed
     by_grammar = is_english and bool(document.antecedents)
-    known = Certainties(text, cast, is_english)
-    speech = list(find_speech(text)) if is_english else []
-    if not (by_grammar or known.spans or speech):
+    known = Certainties(text, cast)
+    speech = list((find_speech if is_english else unparsed.find_speech)(text))
+    if not (document.antecedents or known.spans or speech):
         return None
     needed = {*known.spans, *(unmarked_speakers(text, speech) if by_grammar else ())}
     likely = _likely_spans(text) if by_grammar else []
@@ -53,13 +55,13 @@ def link(
     reading = Reading(text, () if given_mentions else _missing(text, needed, likely))
     utterances = read_utterances(reading, speech)
     certain = known.by_mention(reading)
-    if by_grammar:
+    if document.antecedents:
         certain |= narrators(reading) if speech else {}
         anchors = gather(reading, certain, known.identities, utterances)
     else:
         anchors = Anchors({number: (identity,) for number, identity in certain.items()}, certain)
     decoding = decode(reading, anchors)
-    if is_english:
+    if is_english or document.antecedents:
         settle_you(reading, decoding, known)
     return reading, decoding, utterances
 

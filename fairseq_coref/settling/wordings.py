@@ -142,6 +142,13 @@ class Wordings(Tree):
         is_name = all(self.words[i][0].isupper() for i in parts) and any(map(self.is_proper, parts))
         return short if is_name else None
 
+    def person_of(self, wording: Wording) -> str | None:
+        """For a pronoun of either person, in any form and language: "I" or "you"."""
+        if not self.is_parsed:
+            return self.pronouns.person_of(wording.pronoun)
+        is_me, is_you = wording.pronoun in people.ME, wording.pronoun in people.YOU
+        return "I" if is_me else "you" if is_you else None
+
     def is_plural(self, wording: Wording, kind: str | None) -> bool:
         """As its own verb takes it, where that shows: "the couple have", "Pellam Foods is"."""
         head, last = wording.head, wording.core[1]

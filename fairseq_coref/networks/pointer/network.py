@@ -192,8 +192,9 @@ class PointerNetwork(nn.Module):
         mention_loss = nn.functional.binary_cross_entropy_with_logits(
             logits, looked_up(spans, probabilities), reduction="sum"
         )
-        for proposer in filter(None, (self.cutter, self.zeros)):
-            mention_loss = mention_loss + proposer.loss(documents, words)
+        for proposer in self.cutter, self.zeros:
+            if proposer:
+                mention_loss = mention_loss + proposer.loss(documents, words)
         # The finder's likeliest mistakes are linked too, as they will be in prediction.
         is_linked = looked_up(spans, dict.fromkeys(targets, 1.0)).bool()
         wrong = logits.detach().masked_fill(is_linked, IMPOSSIBLE)

@@ -5,28 +5,32 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from fairseq_coref.core.document import Document, Quotation
+from fairseq_coref.text.cues import normalize
 from fairseq_coref.text.english import closed, people
 from fairseq_coref.text.english.speaking import is_speech_verb
 from fairseq_coref.text.tree import SUBJECTS, Tree
 
-_DASHES = "\u2014", "\u2015", "\u2013", "--"
-_PAUSES = frozenset([*",?!", "...", "\u2026", *_DASHES])
+DASHES = "\u2014", "\u2015", "\u2013", "--"
+_PAUSES = frozenset([*",?!", "...", "\u2026", *DASHES])
 _LONGEST_SUBJECT = 4
 
 
 def with_dashed_speech(document: Document, marked: tuple[Quotation, ...]) -> tuple[Quotation, ...]:
     """The items of a list have no tags, and do not ask and answer."""
-    quoted = {i for own in marked for i in range(own.start + 1, own.end + 1)}
-    lines = [line for line in _dashed_lines(document) if line.start not in quoted]
+    lines = dashed_lines(document, marked)
     if not lines:
         return marked
     tree = Tree(document)
-    lines = [line for line in lines if not tree.words[line[-1]][-1:].isalnum()]
     tags = [set(_tags(tree, line)) for line in lines]
     words = {tree.lower[i] for line in lines for i in line}
     converses = len(lines) > 1 and "?" in words and not closed.SPEAKING.isdisjoint(words)
-    if not (converses or any(tags)):
-        return marked
+    return in_place_of(marked, tree, lines, tags) if converses or any(tags) else marked
+
+
+def in_place_of(
+    marked: tuple[Quotation, ...], tree: Tree, lines: list[range], tags: list[set[int]]
+) -> tuple[Quotation, ...]:
+    """The lines without their tags, and the marked quotations that lie outside them."""
     found = [
         own for line, told in zip(lines, tags, strict=True) for own in _spoken(tree, line, told)
     ]
@@ -35,21 +39,27 @@ def with_dashed_speech(document: Document, marked: tuple[Quotation, ...]) -> tup
     return tuple(sorted([*found, *apart], key=lambda own: own.start))
 
 
-def _dashed_lines(document: Document) -> Iterator[range]:
-    """Each runs to the next, or to its paragraph's end."""
+def dashed_lines(document: Document, marked: tuple[Quotation, ...]) -> list[range]:
+    """Each runs to the next, or to its paragraph's end, and ends in a mark."""
     text, offsets, paragraphs = document.text, document.offsets, document.paragraph_starts
     if not (text and paragraphs):
-        return
+        return []
     starts = [
         position
         for position, word in enumerate(document.words[:-1])
-        if word.text in _DASHES and document.words[position + 1].text[:1].isupper()
+        if word.text in DASHES and _opens_sentence(document.words[position + 1].text)
         if not position
         or "\n" in text[offsets[position - 1][1] : offsets[position][0]]
         or paragraphs[bisect_right(paragraphs, position) - 1] == position
     ]
     edges = sorted({*starts, *paragraphs, len(offsets)})
-    yield from (range(start, edges[bisect_right(edges, start)]) for start in starts)
+    quoted = {i for own in marked for i in range(own.start + 1, own.end + 1)}
+    lines = (range(own, edges[bisect_right(edges, own)]) for own in starts if own not in quoted)
+    return [line for line in lines if not normalize(document.words[line[-1]].text)[-1:].isalnum()]
+
+
+def _opens_sentence(word: str) -> bool:
+    return word[:1].isupper() or word[:1] in ("\u00bf", "\u00a1")
 
 
 def _tags(tree: Tree, line: range) -> Iterator[int]:
@@ -67,7 +77,7 @@ def _tags(tree: Tree, line: range) -> Iterator[int]:
         else:
             position += 1
             continue
-        yield from range(position - (tree.words[position - 1] in _DASHES), end + 1)
+        yield from range(position - (tree.words[position - 1] in DASHES), end + 1)
         position, is_told = end + 1, True
 
 
@@ -92,7 +102,7 @@ def _tag_at(tree: Tree, first: int, stop: int) -> int | None:
 
 def _resumes(tree: Tree, position: int, stop: int) -> bool:
     """Whether the tag ends with this mark, since the speaker's own sentence goes on."""
-    if tree.words[position] in _DASHES:
+    if tree.words[position] in DASHES:
         return True
     rest = range(position + 1, stop)
     is_told = (

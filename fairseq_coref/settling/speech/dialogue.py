@@ -64,7 +64,9 @@ def _speakers(
     owner, wording = company.owners[utterance.tag], company.reading.wordings[utterance.tag]
     if owner not in candidates:
         return range(len(candidates) if wording.pronoun in people.PERSONAL else UNKNOWN)
-    if wording.name or (wording.pronoun and not wording.gender):
+    # Only the genders of English give a reason to doubt the model's choice.
+    is_settled = wording.name or (wording.pronoun and not wording.gender)
+    if is_settled or not company.reading.text.is_parsed:
         return [candidates.index(owner)]
     return range(UNKNOWN, len(candidates))
 

@@ -7,7 +7,6 @@ from fairseq_coref.settling.certainties import Certainties
 from fairseq_coref.settling.decoding import Decoding
 from fairseq_coref.settling.identity import Identity
 from fairseq_coref.settling.reading import Reading
-from fairseq_coref.text.english import people
 
 _BY_TURNS = 0.8  # among three or more, how often "you" is whoever spoke last
 
@@ -27,7 +26,7 @@ def settle_you(reading: Reading, decoding: Decoding, known: Certainties) -> None
         for number in own:
             start, owner = reading.mentions[number].start, decoding.owners[number]
             called = calls.get(reading.document.sentence_of(start), called)
-            if reading.wordings[number].pronoun not in people.YOU:
+            if reading.text.person_of(reading.wordings[number]) != "you":
                 continue
             if called:
                 hearers[called, 1.0].append(number)

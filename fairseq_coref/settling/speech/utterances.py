@@ -7,7 +7,6 @@ from typing import NamedTuple
 from fairseq_coref.settling.reading import Reading
 from fairseq_coref.settling.speech.clauses import Clause, addressee
 from fairseq_coref.settling.speech.tags import Speech
-from fairseq_coref.text.english import people
 
 
 class Utterance(NamedTuple):
@@ -26,7 +25,8 @@ def read_utterances(reading: Reading, speech: Iterable[Speech]) -> list[Utteranc
     utterances = []
     for own in speech:
         around = {number: role for number, role in _around(reading, own) if number is not None}
-        utterances.append(Utterance(own, around | dict(_inside(reading, own))))
+        tag = {n: role for n, role in around.items() if role == "tag"}  # in French it lies inside
+        utterances.append(Utterance(own, around | dict(_inside(reading, own)) | tag))
     return utterances
 
 
@@ -51,8 +51,8 @@ def _inside(reading: Reading, speech: Speech) -> Iterator[tuple[int, str]]:
         mention, wording = reading.mentions[number], reading.wordings[number]
         if mention.start in text.quoted_twice:
             continue
-        if wording.pronoun in people.ME | people.YOU:
-            yield number, "I" if wording.pronoun in people.ME else "you"
+        if person := text.person_of(wording):
+            yield number, person
         elif text.is_address(mention):
             yield number, "vocative"
         elif (wording.name or wording.gender) and not text.is_introduced(mention):

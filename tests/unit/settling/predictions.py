@@ -13,7 +13,7 @@ SPLITTER = TextSplitter()
 SURE, RUNNER_UP = 0.9, 0.08
 
 
-def predicted(marked, has_doubts=True, language="en"):
+def predicted(marked, has_doubts=True, language="en", kind=None):
     """Each mention points to the last of its entity, and after `]1/2` a little to entity 2."""
     text, opened, found = "", [], []
     for match in re.finditer(r"\[|\](\d*)(?:/(\d+))?|[^\[\]]+", marked):
@@ -30,7 +30,7 @@ def predicted(marked, has_doubts=True, language="en"):
         links = [(latest[k], p) for k, p in ((key, SURE), (other, RUNNER_UP)) if k in latest]
         confidence = SURE if key in latest else 1 - sum(share for _, share in links)
         mention = Mention(starts[start], ends[end], confidence=confidence if has_doubts else None)
-        entities.setdefault(key, []).append(mention)
+        entities.setdefault(key, []).append(mention._replace(kind=kind))
         antecedents.append(tuple(links))
         if not any(own[0] == start and own[1] < end and own[2] == key for own in found):
             latest[key] = number  # a mention does not point to one around it

@@ -118,12 +118,9 @@ def test_no_one_is_their_own_sister():
     assert settled("[Ana]1 sat. [[Her]1 sister]1 stood.") == [["Ana", "Her"], ["Her sister"]]
 
 
-def test_other_languages_and_models_without_doubts_keep_their_entities():
-    marked = "[Peter Dunn]1 kwam binnen. [Peter Marsh]1 ging weg. "
-    together = [["Peter Dunn", "Peter Marsh"]]
-    assert settled(marked, language="nl") == together
-    assert settled(marked + "Het regende de hele dag op het dak. " * 9) == together
-    assert settled(marked, has_doubts=False) == together
+def test_models_without_doubts_keep_their_entities():
+    marked = "[Peter Dunn]1 came in. [Peter Marsh]1 left."
+    assert settled(marked, has_doubts=False) == [["Peter Dunn", "Peter Marsh"]]
 
 
 def test_an_entity_has_its_usual_name_in_its_fullest_form():
