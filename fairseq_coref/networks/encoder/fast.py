@@ -107,5 +107,7 @@ class _Layer:
 
 
 def _layer_norm(weights: Weights, name: str, config: Any) -> Callable[[Tensor], Tensor]:
-    weight, bias = (weights[f"{name}.LayerNorm.{part}"].float() for part in ("weight", "bias"))
+    weight, bias = (
+        weights[f"{name}.LayerNorm.{part}"].float().clone() for part in ("weight", "bias")
+    )
     return lambda states: torch.layer_norm(states, bias.shape, weight, bias, config.layer_norm_eps)

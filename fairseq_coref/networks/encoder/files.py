@@ -50,7 +50,10 @@ class EncoderFiles(NamedTuple):
         return read_json(self.folder / "config.json")
 
     def weights(self) -> dict[str, Tensor]:
-        stored = read_weights(self.folder / "model.safetensors")
+        """The file stays in memory while any of its tensors does. So the table of words, which
+        is kept and of which few rows are read, has a mapping of its own."""
+        layers, words = (read_weights(self.folder / "model.safetensors") for _ in range(2))
+        stored = layers | {name: own for name, own in words.items() if "word_embeddings" in name}
         return {name.removeprefix("roberta."): tensor for name, tensor in stored.items()}
 
     def tokenizer(self) -> "_Tokenizer":

@@ -23,9 +23,10 @@ class Int8Linear:
     steps. A layer that `levels` finds them in its first inputs, and centres and shrinks them.
     """
 
-    def __init__(self, weight: Tensor, bias: Tensor, levels: bool) -> None:
+    def __init__(self, weight: Tensor, bias: Tensor, levels: bool, sizes: int = 32) -> None:
+        """Rows are padded to one of `sizes` even steps, up to the next power of two."""
         self._unpacked: Tensor | None = weight
-        self._bias, self._levels = bias, levels
+        self._bias, self._levels, self._sizes = bias, levels, sizes
 
     def _pack(self, weight: Tensor, sample: Tensor) -> None:
         if self._levels:
@@ -47,9 +48,12 @@ class Int8Linear:
             inputs = torch.addcmul(self._offsets, inputs, self._factors)
         whole, scales = _rounded(inputs, 127, in_place=may_overwrite or self._levels)
         unsigned = whole.view(torch.uint8).bitwise_xor_(_ZERO)
+        # A kernel is compiled and kept for each number of rows, at a millisecond and a megabyte.
+        if spare := -len(unsigned) % max(8, 2 ** len(unsigned).bit_length() // self._sizes):
+            unsigned = nn.functional.pad(unsigned, (0, 0, 0, spare))
         product = torch.ops.onednn.qlinear_pointwise(
             unsigned, 1.0, _ZERO, self._weight, self._scales, self._zeros, *_PLAIN
-        )
+        )[: len(inputs)]
         return torch.addcmul(self._bias, product, scales, out=product)
 
 
@@ -57,14 +61,10 @@ class _Int8Module(nn.Module):
     def __init__(self, layer: nn.Linear) -> None:
         super().__init__()
         bias = torch.zeros(layer.out_features) if layer.bias is None else layer.bias.detach()
-        self._product = Int8Linear(layer.weight.detach(), bias, levels=False)
+        self._product = Int8Linear(layer.weight.detach(), bias, levels=False, sizes=8)
 
     def forward(self, inputs: Tensor) -> Tensor:
-        rows = inputs.flatten(0, -2)
-        # A kernel is compiled for each number of rows, which costs more than a short text does.
-        spare = -len(rows) % max(16, 2 ** len(rows).bit_length() // 8)
-        product = self._product(nn.functional.pad(rows, (0, 0, 0, spare)) if spare else rows)
-        return product[: len(rows)].unflatten(0, inputs.shape[:-1])
+        return self._product(inputs.flatten(0, -2)).unflatten(0, inputs.shape[:-1])
 
 
 @cache
