@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from fairseq_coref.core.document import Antecedents, Document, Entity, Mention, Naming, kind_of
+from fairseq_coref.core.support import support_of
 from fairseq_coref.settling import names
 from fairseq_coref.settling.naming import Namer
 from fairseq_coref.settling.wordings import Wording
@@ -123,7 +124,7 @@ class _Paths:
         members, anchors = self.members[owner], self.anchors[owner]
         to_names = _mixed(antecedents, self.to_names)
         # What settling adds to the model's own support speaks for the entity itself.
-        support = sum(share for earlier, share in antecedents if self.owners[earlier] == owner)
+        support = support_of(antecedents, self.owners.__getitem__).get(owner, 0)
         added = max(0.0, (mention.confidence or 0) - support)
         to_names[owner] = 1.0 if number == members[0] else min(1.0, to_names.get(owner, 0) + added)
         if number in anchors:

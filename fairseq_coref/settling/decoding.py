@@ -95,7 +95,7 @@ class _Decoder:
         others = set()
         for other in self._apart.get(number, ()):
             if other < number:
-                others.add(self.owners[other].root)
+                others.add(self._owner_of(other))
             elif len(self.choices.get(other, ())) == 1:
                 others.add(self.choices[other][0].root)
             elif self.reading.mentions[other].start == self.reading.mentions[number].start:
@@ -156,10 +156,7 @@ class _Decoder:
         if last is None or reading.wordings[last].gender * reading.wordings[number].gender >= 0:
             return False
         before, here = reading.mentions[last].start, reading.mentions[number].start
-        is_either = reading.text.at(here - 1) in ("or", "/") or reading.text.at(here + 1) in (
-            "or",
-            "/",
-        )
+        is_either = any(reading.text.at(here + step) in ("or", "/") for step in (-1, 1))
         return not is_either and not reading.document.crosses_sentences(Mention(before, here))
 
 
