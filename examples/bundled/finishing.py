@@ -77,4 +77,4 @@ over its schemes. It chose no checkpoint. The project's `docs/results.md` has sc
         yield from re.findall(r"^    fairseq-coref (?:train|distil) .*", trained, re.MULTILINE)
     yield "\n`examples/bundled/calibrate.py` then fitted its confidences on dev sets.\n"
     manual = (Path(__file__).with_name(recipe) / "README.md").read_text()
-    yield manual[manual.index("## Licences and credits") :].strip()
+    yield manual[manual.index("## Limits") :].strip()

@@ -101,6 +101,9 @@ class Evidence:
         word = name.words[-1]
         return names.takes_surname(name) or (word in self._surnames and word not in self._given)
 
+    def _make_a_name(self, one: Name, other: Name) -> bool:
+        return not self._full.isdisjoint([one.words + other.words, other.words + one.words])
+
     def conflict(self, one: Name, other: Name) -> bool:
         if names.conflict(one, other) or frozenset((one, other)) in self._kin:
             return True
@@ -112,7 +115,7 @@ class Evidence:
         if (people[0] and self.is_thing(other)) or (people[1] and self.is_thing(one)):
             return set(one.words).isdisjoint(other.words)
         if not (any(people) or self._is_english):
-            return names.are_unlike(one, other)
+            return names.are_unlike(one, other) and not self._make_a_name(one, other)
         if not any(people) or not set(one.words).isdisjoint(other.words) or names.agree(one, other):
             return all(people) and one.is_full and other.is_full and not _overlap(one, other)
         if (
@@ -122,8 +125,7 @@ class Evidence:
         ):
             # Keiko is not Bruno, but Ivo may be Brandt.
             is_pet_name = one.words[0][:_SAME_START] == other.words[0][:_SAME_START]
-            both = [one.words + other.words, other.words + one.words]
-            return not is_pet_name and self._full.isdisjoint(both)
+            return not (is_pet_name or self._make_a_name(one, other))
         return any(
             all(name.is_full or is_part(name) for name in (one, other))
             for is_part in (self.is_given, self.is_surname)

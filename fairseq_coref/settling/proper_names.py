@@ -4,7 +4,6 @@ import regex
 
 from fairseq_coref.core.document import Mention
 from fairseq_coref.settling.names import Name
-from fairseq_coref.settling.spelling import is_spaced
 from fairseq_coref.settling.trimming import (
     is_suffix,
     plain_positions,
@@ -66,17 +65,6 @@ def _is_one_of_a_list(tree: Tree, head: int, before: list[int], after: list[int]
     )
 
 
-def is_second_half(tree: Tree, position: int) -> bool:
-    """Of a word that the tokenizer cut at its apostrophe, as it does "O'Connor"."""
-    word = tree.at(position)
-    is_rest = word[:1] == "'" and word[1:2].isalpha() and word not in closed.CLITICS
-    return is_rest and position > 0 and not is_spaced(tree.document, position - 1)
-
-
-def _is_half(tree: Tree, position: int) -> bool:
-    return is_second_half(tree, position) or is_second_half(tree, position + 1)
-
-
 def _words(tree: Tree, positions: list[int]) -> list[str]:
     return [tree.lower[position] for position in positions]
 
@@ -100,7 +88,7 @@ def _run(tree: Tree, words: list[int], links: frozenset[str]) -> int:
         )
         is_capital = text[:1].isupper() and (not is_modifier or _has_own_capital(tree, word))
         is_number = text[:1].isdigit() and (is_next or tree.words[words[number - 2]] == "-")
-        is_part = is_suffix(tree, word) or _is_half(tree, word) or tree.is_proper(word)
+        is_part = is_suffix(tree, word) or tree.is_proper(word)
         if is_part or is_number or is_capital:
             size = number
         elif text not in links and not (text == "," and _precedes_suffix(tree, words[number:])):
@@ -120,7 +108,7 @@ def _titles(tree: Tree, head: int, words: list[int]) -> int:
         if _is_title(tree, word) and tree.is_proper(word):
             continue
         is_part = tree.is_proper(word) and tree.relations[word] != "nmod:desc"
-        is_given = (is_part and not has_surname) or _is_half(tree, word)
+        is_given = is_part and not has_surname
         if is_titled and _ends_an_office(tree, words[size - 1]):
             return sum(not _is_title(tree, own) for own in words[:size])
         if is_titled or not (is_given or _INITIALS.fullmatch(tree.words[word])):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from fairseq_coref.core.document import Document, Mention
 from fairseq_coref.settling.names import FEMALE, MALE, Name, parse
-from fairseq_coref.settling.proper_names import is_second_half, proper_name
+from fairseq_coref.settling.proper_names import proper_name
 from fairseq_coref.settling.trimming import Span, trimmed
 from fairseq_coref.text.english import closed, people
 from fairseq_coref.text.pronouns import Pronouns
@@ -74,7 +74,7 @@ class Wordings(Tree):
             return word[:1].isupper() and usual >= 0
         if super().is_proper(position):
             is_common = usual < 0 and self._may_be_common(position)
-            return (word[0].isalnum() or is_second_half(self, position)) and not is_common
+            return word[0].isalnum() and not is_common
         if word.isupper() and len(word) > 1 and self.tags[position] == "NN":
             return self.words[position - 1].islower() or position in self.starts  # "the CPU"
         return word.istitle() and usual > 0 and self.tags[position] in ("NN", "UH", "JJ")

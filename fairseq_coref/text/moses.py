@@ -15,6 +15,7 @@ _STAND_IN = "x"
 _SPLIT_AT_APOSTROPHES = ("en", "fr", "it", "ca")
 _OTHER_LETTER = regex.compile(r"[\p{Lo}\p{Lm}]")  # Moses knows few of the scripts with no case
 _APOSTROPHE_IN_A_WORD = regex.compile(r"(?<=\p{L})'(?=\p{L})")
+_BEFORE_NO_CLITIC = regex.compile(r"(?i)(?<=\p{L})'(?=\p{L})(?!(?:[sdmt]|ll|re|ve|em)\b)")
 _DUTCH_CLITIC = re.compile(r"(?<!\w)'(?=[tsnkmr]\b)")
 _FRENCH_PRONOUNS = "je|tu|ils?|elles?|on|nous|(?<!rendez-)vous|moi|toi|lui|leur|les?|la|ce|en|y"
 _FRENCH_CLITICS = re.compile(rf"(?:-t)?(?:-(?:{_FRENCH_PRONOUNS})){{1,2}}$", re.IGNORECASE)
@@ -84,6 +85,8 @@ class OffsetTokenizer:
         masked = _OTHER_LETTER.sub(_STAND_IN, masked)
         if self._language not in _SPLIT_AT_APOSTROPHES:
             masked = _APOSTROPHE_IN_A_WORD.sub(_STAND_IN, masked)
+        elif self._language == "en":
+            masked = _BEFORE_NO_CLITIC.sub(_STAND_IN, masked)
         if self._language in ("nl", "af"):
             masked = _DUTCH_CLITIC.sub(_STAND_IN, masked)
         tokens = self.tokenize(f"x {masked} {after}")[1 : -1 if after else None]

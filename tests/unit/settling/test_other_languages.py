@@ -63,6 +63,11 @@ def test_i_is_the_speaker(language, marked, said):
     assert [(own.text, own.speaker.name) for own in quotations] == [(own, "Orla") for own in said]
 
 
+def test_the_parts_of_a_name_stay_one_for_a_model_with_no_types():
+    marked = "Toen kwam [Ivo Brandt]1. We riepen [Ivo]1. Maar [Brandt]1 zweeg."
+    assert len(settled("nl", marked, kind=None).entities) == 1
+
+
 def test_who_is_told_does_not_speak():
     marked = "Vino [Orla]1.\n\n—[Yo]1 voy —dijo a [Ivo]2."
     assert texts(settled("es", marked)) == [["Orla", "Yo"], ["Ivo"]]

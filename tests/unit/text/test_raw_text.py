@@ -67,6 +67,7 @@ def test_sentences_hold_every_visible_character_in_order(text):
         ('He (1842--1916) was "R&D\'s" head.', 'He ( 1842 -- 1916 ) was " R & D \'s " head .'),
         ("Ana\u00a0Ruiz left.\u2028She waved.", "Ana Ruiz left . / She waved ."),
         ("\ufeffMa\u00adrie\u200bleft\x97now.", "Ma\u00adrie left now ."),
+        ("O’Connor's off at five o'clock, ma'am.", "O’Connor 's off at five o'clock , ma'am ."),
         ("Dr. Ruiz didn’t. So did I. He can't.", "Dr. Ruiz did n’t . / So did I . / He ca n't ."),
         ("'She left,' he said.", "' She left , ' he said ."),
         (
