@@ -30,7 +30,7 @@ def test_bracketed_texts_are_a_corpus(read, saved):
 def test_the_language_comes_from_the_file_then_the_option_then_the_text(read):
     french = "## a\nJean l'aime.\n"
     assert texts(read(french, language="fr")[0]) == [["Jean", "l'", "aime", "."]]
-    assert texts(read(french, language="en")[0]) == [["Jean", "l", "'aime", "."]]
+    assert texts(read(french, language="en")[0]) == [["Jean", "l'aime", "."]]
     longer = french + "## b\nElle est partie hier soir avec ses enfants, et il ne le sait pas.\n"
     assert texts(read(longer)[0]) == [["Jean", "l'", "aime", "."]]
     assert texts(read(f"# language = fra\n{french}")[0]) == [["Jean", "l'", "aime", "."]]
