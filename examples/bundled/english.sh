@@ -32,7 +32,11 @@ teacher() {
     round large-2 train 2 --init rounds/large-1 "${all_gold[@]}" --train ontonotes=last/written.jsonl \
         --train={ontonotes=carried-1/ontonotes,gum=carried-1/gum} \
         --train ontonotes=carried-1/ontonotes/corrected.jsonl -- --lr 7e-4
-    finish english-large large-1 large-2
+    # People's labels were a small part of that round, and LitBank's scheme was slow to come.
+    head -n 20 carried-1/ontonotes/litbank.jsonl > last/litbank-ontonotes.jsonl
+    round large-3 train 1 --init rounds/large-2 "${gold[@]}" --train litbank=gold/litbank.jsonl \
+        --train ontonotes=last/litbank-ontonotes.jsonl --valid litbank=dev/litbank.jsonl -- --lr 3e-4
+    finish english-large large-1 large-2 large-3
 }
 
 # student MODEL EPOCHS [FLAGS OF THE ENCODER]

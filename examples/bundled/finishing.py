@@ -22,7 +22,7 @@ def finish(
 ) -> None:
     """`data` are the lines of the card that say what it learned from."""
     shutil.copytree(f"rounds/{rounds[-1]}", folder, dirs_exist_ok=True)
-    longest = rounds[-1 if name == "english-large" else 0]
+    longest = rounds[1 if name == "english-large" else 0]
     shutil.copyfile(f"rounds/{longest}-best/{CURVE}", folder / CURVE)
     config = read_json(folder / CONFIG) | {"language": "en" if recipe == "english" else "auto"}
     config["settings"]["type_biases"] = _type_biases(config["settings"]["entity_types"])

@@ -103,11 +103,12 @@ def test_a_model_predicts_with_its_partner_and_so_does_its_export(cli, partnered
         ([".."], "its partner '..' is not in"),
         ("good", "config.json: partners must be a list of names"),
         (["rules"], "rules: is a rules model"),
-        (["english-large"], "its partner 'english-large' has partners"),
+        (["nested"], "its partner 'nested' has partners"),
     ],
 )
 def test_a_wrong_partner_is_named(cli, partnered, partners, message):
     config = partnered / "config.json"
+    write_json(partnered / "partners/nested/config.json", read_json(config))
     write_json(config, read_json(config) | {"partners": partners})
     assert message in cli("resolve", "--text", "a", "--model", partnered, status=1).err
 

@@ -33,8 +33,10 @@ def test_they_fit_in_the_package_and_name_a_pinned_encoder():
         assert re.search('"revision": "[0-9a-f]{40}"', (folder / "config.json").read_text())
 
 
-def test_english_large_keeps_the_partner_that_its_figures_are_with():
-    assert partners_of(locate_model("english-large")) == [locate_model("english")]
+def test_english_large_is_one_network_that_the_recipe_made():
+    folder = locate_model("english-large")
+    assert not partners_of(folder)
+    assert "made it from the bare encoder" in (folder / "README.md").read_text()
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ schemes, with the mentions that {"its first round" if is_teacher else "`english-
 | Part | Words |
 | --- | --- |"""
     for part, words in read_json(Path("words.json")).items():
-        if not part.startswith(("dev/", "texts/") if is_teacher else "dev/"):
+        if not part.startswith(("dev/", "texts/", "gold/written") if is_teacher else "dev/"):
             yield f"| {part} | {words:,} |"
 
 
