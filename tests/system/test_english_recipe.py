@@ -53,7 +53,7 @@ def test_a_teacher_and_then_a_student_are_made_from_nothing_that_is_scored(recip
     assert not (out / "rounds/large-1").exists()
 
     runs = sorted(out.parent.glob("*/rounds/*.training"))
-    assert len(runs) == 4
+    assert len(runs) == 5
     for run in runs:
         documents = PreparedData.open(run / "data").subset("train").documents
         assert not [d.name for d in documents if any("secret" in w.text for w in d.words)]
