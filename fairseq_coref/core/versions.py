@@ -31,7 +31,9 @@ def check_stamp(stored: Any, kind: str, place: object) -> None:
         )
 
 
-_Word: Any = namedtuple("Word", "text speaker is_empty parent line space_after")
+_Word = namedtuple(  # type: ignore[name-match]
+    "Word", "text speaker is_empty parent line space_after"
+)
 
 
 def released_form(document: Document) -> tuple[tuple[tuple[Any, ...], ...], ...]:
