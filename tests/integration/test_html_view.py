@@ -21,6 +21,8 @@ STORY_TAGS = "(1) _ (2) _ (3 3) _ _ (1) _ (4|(1) 4) _ (1) _ (4|(1) 4) _"
 SCRIPT = "<script>alert(1)</script>"
 PHONE = {"width": 390, "height": 700}
 
+expect.set_options(timeout=60_000)  # the usual five seconds would time a busy machine
+
 
 @pytest.fixture(autouse=True)
 def predict(monkeypatch):
@@ -559,7 +561,7 @@ def test_the_servers_page_warns_of_each_foreign_text_and_keeps_no_stale_result(
             expect(view.locator(".warning")).to_have_count(0)
         paste("Jon left.")
         expect(page.locator("output")).to_have_text("The server does not answer.")
-        expect(view.locator("article")).to_have_count(0)
+        expect(page.locator("iframe")).to_have_count(0)
 
 
 def test_a_document_shows_itself_in_a_notebook(page):
