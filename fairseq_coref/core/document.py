@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, groupby
@@ -244,3 +244,9 @@ class Document:
         return replace(
             self, entities=in_order(entities), source=source, antecedents=(), namings=None
         )
+
+
+def end_to_end(documents: Sequence[Document]) -> Iterator[tuple[Document, int]]:
+    """Each with the position of its first word among the words of all."""
+    offsets = accumulate((len(document.words) for document in documents), initial=0)
+    return zip(documents, offsets, strict=False)

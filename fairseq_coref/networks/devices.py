@@ -89,8 +89,11 @@ def has_vnni() -> bool:
 
 
 @contextmanager
-def with_bf16_products(wanted: bool) -> Iterator[None]:
-    """On a CPU that has bfloat16, multiply float32 matrices in it. They are summed in float32."""
+def with_quick_products(wanted: bool) -> Iterator[None]:
+    """On a CPU that has bfloat16, let oneDNN multiply float32 matrices, in bfloat16 if it likes.
+
+    Even in float32 it is twice as quick on AMD's processors as MKL, which torch otherwise calls.
+    """
     before = torch.get_float32_matmul_precision()
     is_quicker = wanted and has_bf16(torch.device("cpu"))
     torch.set_float32_matmul_precision("medium" if is_quicker else before)

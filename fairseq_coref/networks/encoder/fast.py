@@ -107,7 +107,7 @@ class _Layer:
 
 
 def _layer_norm(weights: Weights, name: str, config: Any) -> Callable[[Tensor], Tensor]:
-    weight, bias = (
+    weight, bias = (  # copies, as views would keep their file mapped
         weights[f"{name}.LayerNorm.{part}"].float().clone() for part in ("weight", "bias")
     )
     return lambda states: torch.layer_norm(states, bias.shape, weight, bias, config.layer_norm_eps)

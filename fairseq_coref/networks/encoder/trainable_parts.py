@@ -65,4 +65,4 @@ def folded_linear(weights: Mapping[str, Tensor], name: str) -> tuple[Tensor, Ten
     if f"{name}.lora_A.default.weight" in weights:
         down, up = (weights[f"{name}.lora_{part}.default.weight"].float() for part in "AB")
         weight = weight.addmm(up, down, alpha=ADAPTER_SCALE)
-    return weight, weights[f"{base}.bias"].float().clone()
+    return weight, weights[f"{base}.bias"].float().clone()  # a view would keep its file mapped

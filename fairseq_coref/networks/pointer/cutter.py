@@ -14,7 +14,7 @@ import torch
 from torch import Tensor, nn
 
 from fairseq_coref.core.cuts import cut_at, cut_off_words, pieces_of_words
-from fairseq_coref.core.document import Document
+from fairseq_coref.core.document import Document, end_to_end
 from fairseq_coref.core.placing import placed
 from fairseq_coref.networks.encoder.reader import zero_embedding
 from fairseq_coref.networks.settings import PointerSettings
@@ -93,7 +93,8 @@ class WordCutter(nn.Module):
     def _cut(self, document: Document, words: Tensor) -> Document:
         if document.text is None:
             return replace(self._cut(placed(document), words), text=None, offsets=())
-        return cut_at(document, list(self._edges(document, words)))
+        edges = list(self._edges(document, words))
+        return cut_at(document, edges) if edges else document
 
     def _edges(self, document: Document, words: Tensor) -> Iterator[int]:
         for first in range(0, len(words), _WORDS_AT_ONCE):
@@ -109,8 +110,7 @@ class WordCutter(nn.Module):
 
 def _pieces(documents: Sequence[Document]) -> Iterator[list[int]]:
     """Of each whole word, in documents that are end to end."""
-    offsets = accumulate((len(document.words) for document in documents), initial=0)
-    for document, offset in zip(documents, offsets, strict=False):
+    for document, offset in end_to_end(documents):
         for pieces in chain(*pieces_of_words(document)):
             yield [offset + position for position in pieces]
 

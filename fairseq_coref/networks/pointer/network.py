@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from fairseq_coref.core.cuts import whole_words
-from fairseq_coref.core.document import Document, Entity, Mention, reading_order
+from fairseq_coref.core.document import Document, Entity, Mention, end_to_end, reading_order
 from fairseq_coref.core.errors import InputError
 from fairseq_coref.networks.encoder.inputs import WordFacts, word_facts
 from fairseq_coref.networks.encoder.pretrained import Pretrained
@@ -252,8 +252,7 @@ class PointerNetwork(nn.Module):
         facts, scheme = self._facts(documents, words), documents[0].scheme
         offsets = list(accumulate((len(d.words) for d in documents), initial=0))
         if given:
-            placed = zip(documents, offsets, strict=False)
-            found = [mention.shifted(offset) for d, offset in placed for mention in d.mentions]
+            found = [m.shifted(offset) for d, offset in end_to_end(documents) for m in d.mentions]
         else:
             found = self._find(words, facts, self.mention_threshold(scheme))
         linker = Linker([])

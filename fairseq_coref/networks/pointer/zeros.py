@@ -4,13 +4,12 @@ The encoder reads overt words alone, so one reading serves to find the nodes and
 a text looks the same to it whether its nodes are given, proposed or left out.
 """
 
-from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
 
-from fairseq_coref.core.document import Document
+from fairseq_coref.core.document import Document, end_to_end
 from fairseq_coref.core.zeros import overt_before, with_empty_nodes, without_empty_nodes
 from fairseq_coref.formats.conllu import empty_nodes_of
 from fairseq_coref.networks.settings import PointerSettings
@@ -33,7 +32,7 @@ class ZeroProposer(nn.Module):
     def fill_in(self, documents: Sequence[Document], overt: Tensor) -> Tensor:
         """[words, word_size], from the vectors of the words that were read."""
         rows, nodes, relations, read = list[int](), [], [], 0
-        for document, offset in _placed(documents):
+        for document, offset in end_to_end(documents):
             if not _has_both(document):
                 rows += range(read, read + len(document.words))
                 read += len(document.words)
@@ -61,7 +60,7 @@ class ZeroProposer(nn.Module):
     def loss(self, documents: Sequence[Document], words: Tensor) -> Tensor:
         """`words` are filled in already, and only the overt ones are asked."""
         governs = words.new_zeros(len(words), len(self.names) + 1)
-        for document, offset in _placed(documents):
+        for document, offset in end_to_end(documents):
             for node in empty_nodes_of(document):
                 governs[offset + node.governor, self._number(node.relation)] = 1
         is_overt = words.new_tensor([not w.is_empty for d in documents for w in d.words])
@@ -93,8 +92,3 @@ def overt_part(document: Document) -> Document:
 def _has_both(document: Document) -> bool:
     """Where there are only empty nodes, they are read as words."""
     return len({word.is_empty for word in document.words}) == 2
-
-
-def _placed(documents: Sequence[Document]) -> Iterator[tuple[Document, int]]:
-    offsets = accumulate((len(document.words) for document in documents), initial=0)
-    return zip(documents, offsets, strict=False)

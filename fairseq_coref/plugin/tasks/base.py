@@ -10,7 +10,7 @@ from omegaconf import II
 
 from fairseq_coref.core import versions
 from fairseq_coref.core.document import Document
-from fairseq_coref.networks.devices import with_bf16_products
+from fairseq_coref.networks.devices import with_quick_products
 from fairseq_coref.plugin.fairseq_compat import check_precision
 
 
@@ -57,7 +57,7 @@ class RecordingTask(FairseqTask):
 
     def train_step(self, sample: Any, model: Any, *arguments: Any, **options: Any) -> Any:
         is_mixed = getattr(model, "has_own_precision", False) and not self.cfg.full_precision
-        with with_bf16_products(is_mixed):
+        with with_quick_products(is_mixed):
             return super().train_step(sample, model, *arguments, **options)
 
     def has_sharded_data(self, split: str) -> bool:
