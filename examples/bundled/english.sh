@@ -49,13 +49,12 @@ student() {
         --texts={ontonotes,gum,litbank}=texts/novels.jsonl "${all_gold[@]}" --train ontonotes=gold/written.jsonl \
         --train={ontonotes=carried-2/ontonotes,gum=carried-2/gum} "${corrected[@]}" "${@:3}"
     # A long run on long texts unsettles some short ones. The rest only keeps it from forgetting.
-    head -n 20 gold/litbank.jsonl > last/litbank.jsonl
     for scheme in ontonotes gum; do
         head -n 20 "carried-2/$scheme/litbank.jsonl" > "last/litbank-$scheme.jsonl"
     done
     round "$1-2" train 1 --init "rounds/$1-1" "${gold[@]}" --train ontonotes=last/written.jsonl \
-        --train={litbank=last/litbank,ontonotes=last/litbank-ontonotes,gum=last/litbank-gum}.jsonl \
-        "${corrected[@]}" --valid litbank=dev/litbank.jsonl -- --lr 2e-4
+        --train={litbank=gold/litbank,ontonotes=last/litbank-ontonotes,gum=last/litbank-gum}.jsonl \
+        "${corrected[@]}" --valid litbank=dev/litbank.jsonl -- --lr 3e-4
     finish "$1" "$1-1" "$1-2"
 }
 
