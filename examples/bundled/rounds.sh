@@ -3,7 +3,7 @@ set -euo pipefail
 corpora=$(realpath "${1:?the folder of corpora}") out=${2:?a folder to work in}
 here=$(realpath "$(dirname "$0")")
 source "$here/../quick-training.sh"
-export ONEDNN_PRIMITIVE_CACHE_CAPACITY=2048  # texts of so many lengths would fill gigabytes
+export ONEDNN_PRIMITIVE_CACHE_CAPACITY=512  # few lengths come again, and it searches all to drop one
 : "${PROCESSES:=2}" "${SHARE:=1}"
 
 # Relative paths, since a model's card records its commands.

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.garbage import without_collections
 from fairseq_coref.data.splits import text_of
 
 logger = logging.getLogger(__name__)
@@ -39,6 +40,7 @@ class Corpus(NamedTuple):
         return name or path.parent.name or "default"
 
 
+@without_collections()
 def read_subsets(
     given: dict[str, Sequence[Corpus]], read: Reader, known_schemes: Sequence[str] = ()
 ) -> tuple[dict[str, list[Document]], tuple[str, ...]]:

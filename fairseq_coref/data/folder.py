@@ -12,6 +12,7 @@ from fairseq_coref.core import versions
 from fairseq_coref.core.document import Document, count_mentions
 from fairseq_coref.core.errors import InputError, reported_as_damaged
 from fairseq_coref.core.files import read_json, stream_lines, whole_folder, write_json, write_lines
+from fairseq_coref.core.garbage import without_collections
 from fairseq_coref.core.omissions import Omissions
 from fairseq_coref.core.windows import Window
 from fairseq_coref.data import stored_document
@@ -45,6 +46,7 @@ class PreparedData:
             split = manifest.get("split_multiwords", False)
             return cls(folder, encoding, tuple(manifest["schemes"]), manifest["subsets"], split)
 
+    @without_collections()
     def subset(self, name: str) -> Subset:
         if name not in self.sizes:
             raise InputError(f"{self.folder}: has no {name!r}, only: {', '.join(self.sizes)}.")
@@ -68,6 +70,7 @@ class PreparedData:
 
 
 @lru_cache(maxsize=1)
+@without_collections()
 def _training_chunks(folder: Path, _: int, name: str, words: int) -> list[tuple[Document, ...]]:
     return training_chunks(PreparedData.open(folder).subset(name).passages(), words)
 
@@ -91,6 +94,7 @@ def check_replaceable(folder: Path) -> None:
             )
 
 
+@without_collections()
 def prepare(
     folder: Path,
     documents: Mapping[str, Sequence[Document]],

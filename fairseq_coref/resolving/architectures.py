@@ -1,12 +1,11 @@
 """The table of architectures: what each can do, and how it is loaded and trained."""
 
-import gc
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from fairseq_coref.core.errors import InputError, flag
+from fairseq_coref.core.garbage import without_collections
 from fairseq_coref.data.sequences.choices import ENCODING_CHOICES
 from fairseq_coref.networks.model_folder import read_config
 from fairseq_coref.resolving import predictors
@@ -75,20 +74,5 @@ def load_predictor(model: ModelChoice) -> Predictor:
         if getattr(model, option) and option not in architecture.prediction_options:
             able = (own.name for own in ARCHITECTURES.values() if option in own.prediction_options)
             raise InputError(f"{flag(option)} needs a {' or '.join(able)} model.")
-    with _without_collections():
+    with without_collections():
         return (predictors.ensemble if model.is_ensemble else architecture.load)(model)
-
-
-@contextmanager
-def _without_collections() -> Iterator[None]:
-    """Importing torch makes no garbage, and searching for some takes a tenth of its time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if not gc.get_freeze_count():
-            gc.freeze()
-            gc.unfreeze()  # into the oldest generation, without being searched in each on the way
-        if was_enabled:
-            gc.enable()

@@ -1,0 +1,20 @@
+"""Keep Python's garbage collector out of work that only builds."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def without_collections() -> Iterator[None]:
+    """Searching for garbage takes a tenth of importing torch, and half of loading a corpus."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if not gc.get_freeze_count():
+            gc.freeze()
+            gc.unfreeze()  # into the oldest generation, without being searched in each on the way
+        if was_enabled:
+            gc.enable()
