@@ -33,8 +33,9 @@ def test_they_fit_in_the_package_and_name_a_pinned_encoder():
         assert re.search('"revision": "[0-9a-f]{40}"', (folder / "config.json").read_text())
 
 
-def test_english_large_is_one_network_that_the_recipe_made():
-    folder = locate_model("english-large")
+@pytest.mark.parametrize("model", ["english-large", "english", "english-fast"])
+def test_an_english_model_is_one_network_that_the_recipe_made(model):
+    folder = locate_model(model)
     assert not partners_of(folder)
     assert "made it from the bare encoder" in (folder / "README.md").read_text()
 
