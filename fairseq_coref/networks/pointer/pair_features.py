@@ -69,9 +69,14 @@ def _shared_words(later: Mentions, earlier: Mentions, ids: Tensor) -> list[Tenso
     heads = headness.new_zeros(len(local), len(vocabulary)).scatter_add(1, local, headness)
     bags = torch.zeros_like(heads).scatter_(1, local, 1.0)
     sides = [len(later.index), len(earlier.index)]
-    (head, other_head), (bag, other_bag) = heads.split(sides), bags.split(sides)
+    size, other_size = bags.sum(1).split(sides)
+    # Only a later mention's words can be shared, and in a book they are few of the pool's.
+    wanted = local[: sides[0]].unique()
+    (head, other_head), (bag, other_bag) = (
+        own.index_select(1, wanted).split(sides) for own in (heads, bags)
+    )
     shared = bag @ other_bag.T
-    covered, covering = shared / bag.sum(1, keepdim=True), shared / other_bag.sum(1)
+    covered, covering = shared / size[:, None], shared / other_size
     return [
         (covered + covering == 2).float(),
         covered,
