@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+import torch
 from torch import Tensor, nn
 
+from fairseq_coref.networks.devices import rows_at_once
 from fairseq_coref.networks.settings import PointerSettings
 
 _UNKNOWN = -100
@@ -25,5 +27,6 @@ class TypeClassifier(nn.Module):
         return nn.functional.cross_entropy(logits, targets, ignore_index=_UNKNOWN, reduction="sum")
 
     def predict(self, mentions: Tensor, biases: Sequence[float]) -> list[str]:
-        logits = self.layers(mentions) + mentions.new_tensor(biases or 0)
+        blocks = map(self.layers, mentions.split(rows_at_once(mentions)))
+        logits = torch.cat(list(blocks)) + mentions.new_tensor(biases or 0)
         return [self.names[number] for number in logits.argmax(1).tolist()]

@@ -47,8 +47,12 @@ class MentionEncoder(nn.Module):
         self.norm = nn.LayerNorm(size)
 
     def forward(self, words: Tensor, facts: WordFacts, spans: Tensor) -> Mentions:
-        blocks = [self.represent(words, block) for block in spans.split(_MENTIONS_AT_ONCE)]
-        vectors, positions, headness = map(torch.cat, zip(*blocks, strict=True))
+        # Filled in place, as joining blocks would hold a book's mentions twice.
+        vectors = words.new_empty(len(spans), words.shape[1])
+        positions, headness = (own.new_empty(len(spans), _MAX_WORDS) for own in (spans, words))
+        for first in range(0, len(spans), _MENTIONS_AT_ONCE):
+            rows = slice(first, first + _MENTIONS_AT_ONCE)
+            vectors[rows], positions[rows], headness[rows] = self.represent(words, spans[rows])
         index = torch.arange(len(spans), device=spans.device)
         return Mentions(index, spans, vectors, positions, headness, facts)
 
