@@ -84,6 +84,13 @@ def has_int8() -> bool:
     return torch.backends.mkldnn.is_available() and capability in ("AVX2", "AVX512")
 
 
+def has_only_avx2() -> bool:
+    """As oneDNN sees it. False where torch is too old to tell."""
+    known = getattr(torch.cpu, "get_capabilities", dict)()
+    has_more = known.get("avx_vnni", True) or known.get("avx512_f", True)
+    return not has_more or os.environ.get("ONEDNN_MAX_CPU_ISA", "").upper() == "AVX2"
+
+
 def has_vnni() -> bool:
     return _has_avx512("vnni")
 

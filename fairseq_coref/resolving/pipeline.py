@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Protocol
 from fairseq_coref.core.batches import in_batches
 from fairseq_coref.core.document import Document
 from fairseq_coref.core.errors import InputError
+from fairseq_coref.core.garbage import without_collections
 from fairseq_coref.formats.inputs import Input
 from fairseq_coref.resolving.architectures import load_predictor
 from fairseq_coref.resolving.grammar import with_grammar
@@ -74,6 +75,7 @@ class Pipeline:
         loaded = "predictor", "language_watch"
         return {k: v for k, v in vars(self).items() if k not in loaded} | {"_is_copy": True}
 
+    @without_collections(to_keep=False)
     def __call__(
         self, batch: Sequence[Input | InputError], meter: Meter | None = None
     ) -> list[Resolved | InputError]:

@@ -10,12 +10,13 @@ from torch import nn
 
 from fairseq_coref.core.document import Document, Word
 from fairseq_coref.core.errors import InputError
-from fairseq_coref.networks.devices import has_int8
+from fairseq_coref.networks.devices import has_int8, has_only_avx2
 from fairseq_coref.networks.encoder.fast import FastEncoder
 from fairseq_coref.networks.encoder.files import _CHECKED, EncoderFiles
 from fairseq_coref.networks.encoder.inputs import split_into_segments
 from fairseq_coref.networks.encoder.pretrained import load_pretrained
 from fairseq_coref.networks.layers.int8 import Int8Linear, int8_works, use_int8
+from fairseq_coref.networks.layers.int8_kernels import ZERO, by_convolution, by_matrix
 from fairseq_coref.networks.pointer.folder import load_for_prediction, new_pointer, save_pointer
 from fairseq_coref.networks.settings import PointerSettings
 from tests.documents import AWKWARD_WORDS, document
@@ -36,6 +37,32 @@ def test_one_large_channel_does_not_drown_the_others():
     expected = inputs @ weight.T + bias
     assert error(Int8Linear(weight, bias, levels=True)(inputs), expected) < 0.03
     assert error(Int8Linear(weight, bias, levels=False)(inputs), expected) > 0.1
+
+
+@pytest.mark.parametrize("rows", [1, 8, 100])
+@pytest.mark.parametrize("kernel", [by_convolution, by_matrix])
+def test_each_kernel_gives_the_exact_product(kernel, rows):
+    torch.manual_seed(0)
+    weight, scales = torch.randint(-63, 64, (138, 130), dtype=torch.int8), torch.rand(138)
+    inputs = torch.randint(256, (rows, 130), dtype=torch.uint8)
+    expected = (inputs.float() - ZERO) @ weight.float().T * scales
+    assert torch.equal(kernel(weight, scales)(inputs), expected)
+
+
+@pytest.mark.parametrize(
+    ("known", "limit", "expected"),
+    [
+        ({"avx_vnni": False, "avx512_f": False}, "", True),
+        ({"avx_vnni": True, "avx512_f": False}, "", False),
+        ({"avx_vnni": False, "avx512_f": True}, "", False),
+        ({"avx_vnni": True, "avx512_f": True}, "avx2", True),
+        ({}, "", False),
+    ],
+)
+def test_convolutions_are_for_plain_avx2_alone(known, limit, expected, monkeypatch):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: known, raising=False)
+    monkeypatch.setenv("ONEDNN_MAX_CPU_ISA", limit)
+    assert has_only_avx2() == expected
 
 
 @torch.no_grad()
@@ -136,7 +163,8 @@ def test_prediction_goes_on_in_float32_if_torch_changes_its_kernels(
     save_pointer(new_pointer(PointerSettings(str(encoder))), tmp_path)
     text, cpu = document("Ana lost her keys ."), torch.device("cpu")
     expected = load_for_prediction(tmp_path, None, cpu, full_precision=True).encode(text)
-    monkeypatch.setattr(torch.ops.onednn, "qlinear_pointwise", changed)
+    for kernel in "qlinear_pointwise", "qconv2d_pointwise":
+        monkeypatch.setattr(torch.ops.onednn, kernel, changed)
     monkeypatch.delattr(torch.cpu, "_is_vnni_supported")
     request.addfinalizer(int8_works.cache_clear)
     int8_works.cache_clear()

@@ -13,6 +13,7 @@ from fairseq_coref.networks.layers.int8 import Int8Linear
 
 _SAMPLE_SUBWORDS = 48
 _CACHED_SCORES = 400_000  # of the heads that attend at once; more would leave the cache
+_LENGTH_STEP = 16  # kernels are compiled and kept for each length, at a megabyte
 
 Weights = Mapping[str, Tensor]
 
@@ -83,7 +84,7 @@ class _Layer:
         rows = states.flatten(0, 1)
         projected = self._project(rows).view(*states.shape[:2], 3, self._heads, -1)
         attended = torch.empty_like(states).view(*states.shape[:2], self._heads, -1)
-        # Padding would change the order of sums, and rounding to 8 bits would magnify that.
+        # The batch's padding would change the order of sums, which 8 bits would magnify.
         for number, length in enumerate(lengths):
             parts = projected[number : number + 1, :length].permute(2, 0, 3, 1, 4)
             self._attend(parts, attended[number : number + 1, :length].transpose(1, 2))
@@ -99,11 +100,16 @@ class _Layer:
             query, key, value = parts
             out.copy_(nn.functional.scaled_dot_product_attention(query, key, value, scale=1))
             return
-        heads = max(1, _CACHED_SCORES // parts.shape[3] ** 2)
-        for group, own in zip(parts.split(heads, 2), out.split(heads, 1), strict=True):
-            query, key, value = group.to(torch.bfloat16, memory_format=torch.contiguous_format)
+        *before, length, size = parts.shape
+        room = length + -length % _LENGTH_STEP
+        padded = parts.new_zeros(*before, room, size, dtype=torch.bfloat16)
+        padded[..., :length, :] = parts
+        heads = max(1, _CACHED_SCORES // room**2)
+        for group, own in zip(padded.split(heads, 2), out.split(heads, 1), strict=True):
+            query, key, value = group
             scores = query @ key.mT
-            own.copy_(torch.softmax(scores, -1, out=scores) @ value)
+            scores[..., length:] = -torch.inf
+            own.copy_((torch.softmax(scores, -1, out=scores) @ value)[:, :, :length])
 
 
 def _layer_norm(weights: Weights, name: str, config: Any) -> Callable[[Tensor], Tensor]:

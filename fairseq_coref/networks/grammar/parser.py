@@ -19,7 +19,7 @@ from fairseq_coref.text.cues import DECORATION, normalize
 
 _BUNDLED = Path(__file__).parents[2] / "bundled/grammar"
 _LONGEST = 200  # words that are parsed as one sentence
-_WORDS_AT_ONCE = 500  # more would pad the few sentences of a page to their longest
+_WORDS_AT_ONCE = 250  # more would pad the few sentences of a page to their longest
 _MARKUP = Syntax("SYM", 0, "punct")
 
 

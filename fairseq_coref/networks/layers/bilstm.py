@@ -8,6 +8,7 @@ from torch.nn.utils.rnn import PackedSequence, pack_sequence, pad_sequence
 
 _SIDE_BY_SIDE = 16
 _LONG = 200  # from here on, a sequence is as quick alone
+_LENGTH_STEP = 16  # kernels are compiled and kept for each length, at half a megabyte
 
 
 def run_bilstm(lstm: nn.LSTM, sequences: Sequence[Tensor]) -> list[Tensor]:
@@ -17,9 +18,9 @@ def run_bilstm(lstm: nn.LSTM, sequences: Sequence[Tensor]) -> list[Tensor]:
     # A CPU has no quick kernel for packed sequences, and their gradient takes quadratic time.
     order = sorted(range(len(sequences)), key=lambda index: len(sequences[index]))
     short = [index for index in order if len(sequences[index]) < _LONG]
-    outputs = {index: lstm(sequences[index])[0] for index in order[len(short) :]}
-    for first in range(0, len(short), _SIDE_BY_SIDE):
-        group = short[first : first + _SIDE_BY_SIDE]
+    groups = [short[first : first + _SIDE_BY_SIDE] for first in range(0, len(short), _SIDE_BY_SIDE)]
+    outputs = {}
+    for group in groups + [[index] for index in order[len(short) :]]:
         ahead = _one_way(lstm, 0, [sequences[index] for index in group])
         back = _one_way(lstm, 1, [sequences[index].flip(0) for index in group])
         for index, left, right in zip(group, ahead, back, strict=True):
@@ -39,8 +40,11 @@ def _packed(lstm: nn.LSTM, sequences: Sequence[Tensor]) -> list[Tensor]:
 def _one_way(lstm: nn.LSTM, direction: int, sequences: list[Tensor]) -> list[Tensor]:
     """The padding comes last, so it changes nothing."""
     zeros = sequences[0].new_zeros(1, len(sequences), lstm.hidden_size)
+    steps = pad_sequence(sequences)
+    if len(steps) >= _LONG:
+        steps = nn.functional.pad(steps, (0, 0, 0, 0, 0, -len(steps) % _LENGTH_STEP))
     states, *_ = torch.lstm(
-        pad_sequence(sequences),
+        steps,
         [zeros, zeros],
         tuple(lstm.all_weights[direction]),
         has_biases=True,

@@ -7,13 +7,12 @@ import torch
 from torch import Tensor, nn
 
 from fairseq_coref.networks.devices import has_int8, has_vnni
+from fairseq_coref.networks.layers.int8_kernels import ZERO, product_with
 
 logger = logging.getLogger(__name__)
 
 _SMALLEST_SIDE = 128
 _TOLERANCE = 0.05  # rounding to 7 bits errs by a quarter of this
-_ZERO = 128  # of the inputs. oneDNN has quick kernels only for unsigned ones.
-_PLAIN: tuple[object, ...] = None, 1.0, 0, torch.float32, "none", [], ""  # no bias or activation
 
 
 class Int8Linear:
@@ -36,8 +35,7 @@ class Int8Linear:
             weight, self._bias = weight * shrink, self._bias + weight @ centre
         # Without VNNI, two products are summed in 16 bits, which 8-bit weights would overflow.
         whole, scales = _rounded(weight, 127 if has_vnni() else 63)
-        self._weight = torch.ops.onednn.qlinear_prepack(whole, None)
-        self._scales, self._zeros = scales[:, 0], torch.zeros(len(weight), dtype=torch.long)
+        self._product = product_with(whole, scales[:, 0])
         self._unpacked = None  # last, since another thread may be calling
 
     def __call__(self, inputs: Tensor, may_overwrite: bool = False) -> Tensor:
@@ -47,13 +45,11 @@ class Int8Linear:
         if self._levels:
             inputs = torch.addcmul(self._offsets, inputs, self._factors)
         whole, scales = _rounded(inputs, 127, in_place=may_overwrite or self._levels)
-        unsigned = whole.view(torch.uint8).bitwise_xor_(_ZERO)
+        unsigned = whole.view(torch.uint8).bitwise_xor_(ZERO)
         # A kernel is compiled and kept for each number of rows, at a millisecond and a megabyte.
         if spare := -len(unsigned) % max(8, 2 ** len(unsigned).bit_length() // self._sizes):
             unsigned = nn.functional.pad(unsigned, (0, 0, 0, spare))
-        product = torch.ops.onednn.qlinear_pointwise(
-            unsigned, 1.0, _ZERO, self._weight, self._scales, self._zeros, *_PLAIN
-        )[: len(inputs)]
+        product = self._product(unsigned)[: len(inputs)]
         return torch.addcmul(self._bias, product, scales, out=product)
 
 

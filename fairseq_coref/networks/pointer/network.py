@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate, chain, pairwise
+from itertools import chain, pairwise
 
 import torch
 from torch import Tensor, nn
@@ -250,9 +250,9 @@ class PointerNetwork(nn.Module):
     ) -> list[Document]:
         """Documents of one scheme, whose `words` are end to end, with entities and antecedents."""
         facts, scheme = self._facts(documents, words), documents[0].scheme
-        offsets = list(accumulate((len(d.words) for d in documents), initial=0))
+        placed = list(end_to_end(documents))
         if given:
-            found = [m.shifted(offset) for d, offset in end_to_end(documents) for m in d.mentions]
+            found = [m.shifted(offset) for d, offset in placed for m in d.mentions]
         else:
             found = self._find(words, facts, self.mention_threshold(scheme))
         linker = Linker([])
@@ -264,12 +264,10 @@ class PointerNetwork(nn.Module):
                 found = [m._replace(kind=kind) for m, kind in zip(found, kinds, strict=True)]
             if self.heads:
                 found = _with_heads(found, self.heads.predict(words, mentions), documents)
-        firsts = [
-            bisect_left(found, offset, key=lambda mention: mention.start) for offset in offsets
-        ]
+        firsts = [bisect_left(found, offset, key=lambda own: own.start) for _, offset in placed]
         return [
             _annotated(document, offset, found, linker, range(*own))
-            for document, offset, own in zip(documents, offsets, pairwise(firsts), strict=False)
+            for (document, offset), own in zip(placed, pairwise([*firsts, len(found)]), strict=True)
         ]
 
     def _find(self, words: Tensor, facts: WordFacts, threshold: float) -> list[Mention]:
