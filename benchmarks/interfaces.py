@@ -6,7 +6,6 @@ The command's time includes its start. Every other way in has its model loaded a
 """
 
 import json
-import re
 import subprocess
 import sys
 import tempfile
@@ -19,12 +18,12 @@ from pathlib import Path
 import psutil
 import spacy
 from langchain_core.documents import Document
+from served import COMMAND, served
 
 from fairseq_coref import Resolver
 from fairseq_coref.resolving.langchain import CorefChunker
 
 SENTENCE = "When Marie got home she saw that her brother had lost his keys, so she rang him."
-COMMAND = [sys.executable, "-m", "fairseq_coref"]
 
 Run = Callable[[str], object]
 
@@ -87,15 +86,10 @@ def seconds(run: Run, texts: list[str], server: psutil.Process) -> float:
 if __name__ == "__main__":
     path, model = [*sys.argv[1:], "english-fast"][:2]
     book = Path(path).read_text(encoding="utf-8")
-    serve = [*COMMAND, "serve", "--port", "0", "--threads", "1", "--model", model]
-    with psutil.Popen(serve, stderr=subprocess.PIPE) as server:
-        try:
-            ports = (re.search(rb"127\.0\.0\.1:(\d+)/", line) for line in server.stderr)
-            print(f"{'':26}{'sentence, ms':>14}{f'{len(book.split()):,} words, s':>18}")
-            for way, feature, run in ways_in(model, int(next(filter(None, ports))[1])):
-                run(SENTENCE)
-                short = seconds(run, [SENTENCE] * (1 if way == "command" else 30), server)
-                long = seconds(run, [book], server)
-                print(f"{way:11}{feature:15}{1000 * short:14.1f}{long:18.1f}", flush=True)
-        finally:
-            server.terminate()
+    with served(model) as (server, port):
+        print(f"{'':26}{'sentence, ms':>14}{f'{len(book.split()):,} words, s':>18}")
+        for way, feature, run in ways_in(model, port):
+            run(SENTENCE)
+            short = seconds(run, [SENTENCE] * (1 if way == "command" else 30), server)
+            long = seconds(run, [book], server)
+            print(f"{way:11}{feature:15}{1000 * short:14.1f}{long:18.1f}", flush=True)

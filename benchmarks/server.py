@@ -8,9 +8,6 @@ busy machine stretches only the second.
 
 import csv
 import json
-import re
-import subprocess
-import sys
 import time
 from argparse import ArgumentParser
 from collections.abc import Callable
@@ -21,6 +18,7 @@ from statistics import median
 
 import psutil
 import torch
+from served import served
 
 from fairseq_coref import Resolver
 
@@ -100,15 +98,9 @@ if __name__ == "__main__":
     options = parser.parse_args()
     with options.path.open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))[: options.texts]
-    command = [sys.executable, "-m", "fairseq_coref", "serve", "--port", "0", "--threads", "1"]
-    with psutil.Popen([*command, "--model", options.model], stderr=subprocess.PIPE) as served:
-        try:
-            own = Resolver.load(options.model)
-            torch.set_num_threads(1)
-            ports = (re.search(rb"127\.0\.0\.1:(\d+)/", line) for line in served.stderr)
-            port = int(next(filter(None, ports))[1])
-            compare(own, served, port, [row["Text"] for row in rows])
-            watch_memory(served, port, options.requests)
-            beside_a_book(port, [row["Text"] for row in rows])
-        finally:
-            served.terminate()
+    texts, own = [row["Text"] for row in rows], Resolver.load(options.model)
+    torch.set_num_threads(1)
+    with served(options.model) as (server, port):
+        compare(own, server, port, texts)
+        watch_memory(server, port, options.requests)
+        beside_a_book(port, texts)

@@ -48,7 +48,7 @@ student() {
         --texts={ontonotes,gum}=texts/{wikipedia,written}.jsonl \
         --texts={ontonotes,gum,litbank}=texts/novels.jsonl "${all_gold[@]}" --train ontonotes=gold/written.jsonl \
         --train={ontonotes=carried-2/ontonotes,gum=carried-2/gum} "${corrected[@]}" "${@:3}"
-    # A long run on long texts unsettles some short ones. The rest only keeps it from forgetting.
+    # A long run on long texts unsettles some short ones, and leaves LitBank's scheme behind.
     for scheme in ontonotes gum; do
         head -n 20 "carried-2/$scheme/litbank.jsonl" > "last/litbank-$scheme.jsonl"
     done

@@ -22,12 +22,17 @@ def finish(
 ) -> None:
     """`data` are the lines of the card that say what it learned from."""
     shutil.copytree(f"rounds/{rounds[-1]}", folder, dirs_exist_ok=True)
-    longest = rounds[1 if name == "english-large" else 0]
+    longest = max(rounds, key=lambda own: len(_history(own)))
     shutil.copyfile(f"rounds/{longest}-best/{CURVE}", folder / CURVE)
     config = read_json(folder / CONFIG) | {"language": "en" if recipe == "english" else "auto"}
     config["settings"]["type_biases"] = _type_biases(config["settings"]["entity_types"])
     write_json(folder / CONFIG, config)
     write_lines(folder / "README.md", _card(name, config["settings"], rounds, recipe, data))
+
+
+def _history(round_name: str) -> list[dict[str, float]]:
+    """Its validations, which every round has at the same interval."""
+    return read_json(Path(f"rounds/{round_name}-best.training/run.json"))["history"]
 
 
 def _type_biases(types: Sequence[str]) -> list[float]:
@@ -69,7 +74,7 @@ over its schemes. It chose no checkpoint. The project's `docs/results.md` has sc
 | Round | Epochs | CoNLL |
 | --- | --- | --- |"""
     for own in rounds:
-        last = read_json(Path(f"rounds/{own}-best.training/run.json"))["history"][-1]
+        last = _history(own)[-1]
         yield f"| {own} | {round(last['epoch'])} | {last['conll']:.2f} |"
     yield f"\n![Dev F1 and loss by epoch, in the longest round]({CURVE})\n\n## Commands\n"
     for own in rounds:
