@@ -23,11 +23,11 @@ for scheme in gerdracor openboek narc indocoref koconovel german basque; do
 done
 
 if [ ! -e multilingual ]; then
-    round first train 2 "${gold[@]}" $ENCODER "${flags[@]}"
+    round first train 1 "${gold[@]}" $ENCODER "${flags[@]}"
     # Or it would take French fiction for a sign to mark only people and places.
     [ -e completed.jsonl ] ||
         python "$here/../complete.py" gold/fr-litbank.jsonl rounds/first 3 ontonotes=completed.jsonl
-    round second train 1 --init rounds/first "${gold[@]}" --train={french,gum}=completed.jsonl \
-        -- --lr 7e-4 "${flags[@]}"
+    round second train 1 --init rounds/first "${gold[@]/=gold/=more}" \
+        --train={french,gum}=completed.jsonl -- --lr 7e-4 "${flags[@]}"
     finish multilingual first second
 fi

@@ -68,6 +68,8 @@ def test_a_model_is_made_from_nothing_that_is_scored(tmp_path):
         assert not [
             d.name for d in subset.documents if any(re.match(r"secret\d", w.text) for w in d.words)
         ]
+    first, second = (read_corpus(out / own / "written-english.jsonl") for own in ("gold", "more"))
+    assert {own.name for own in first}.isdisjoint(own.name for own in second)
     (raw,) = read_corpus(out / "gold/wac-raw.conllu")
     assert [(word.text, word.is_cut_off) for word in raw.words[:2]] == [
         ("日本", False),

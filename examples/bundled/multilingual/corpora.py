@@ -2,15 +2,17 @@
 
 python examples/bundled/multilingual/corpora.py CORPORA [SHARE]
 
-gold/ is trained on, and dev/ shows how training goes. A SHARE below 1 shortens all.
+The first round trains on gold/, and the second on more/. dev/ shows how training goes.
+A SHARE below 1 shortens all.
 """
 
 import logging
 import random
 import sys
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 from japanese import as_raw_text
@@ -29,18 +31,21 @@ WRITTEN_LANGUAGES = "Basque Chinese French German Italian Portuguese Russian Spa
 WRITTEN_COPIES = 3  # they are all that it sees of most of those languages
 ALL, DEV_WORDS = 1_000_000, 2_000
 
-words_by_language: dict[str, Counter[str]] = defaultdict(Counter)
+# By language, source and document, so that one which both rounds see counts once.
+lengths: dict[str, dict[str, dict[str, int]]] = defaultdict(lambda: defaultdict(dict))
 
 
+@cache
 def given(name: str) -> list[Document]:
     return read_corpus(CORPORA / name, lenient=True)
 
 
-def drawn(documents: Iterable[Document], words: int = ALL) -> list[Document]:
+def drawn(documents: Iterable[Document], words: int = ALL, again: bool = False) -> list[Document]:
+    """`again` draws from the other end, so that those left out before come first."""
     listed, kept, total = list(documents), [], 0
     random.Random(1).shuffle(listed)
     while listed and total < words * SHARE:
-        kept.append(listed.pop())
+        kept.append(listed.pop(0 if again else -1))
         total += len(kept[-1].words)
     return kept
 
@@ -51,14 +56,14 @@ def openings(documents: Iterable[Document], words: int) -> list[Document]:
 
 
 def counted(documents: list[Document], language: str, source: str) -> list[Document]:
-    words_by_language[language][source] += sum(len(own.words) for own in documents)
+    lengths[language][source] |= {own.key.removesuffix("-raw"): len(own.words) for own in documents}
     return documents
 
 
-def written(language: str) -> list[Document]:
-    paths = sorted(
-        path for path in (WRITTEN / language.lower()).glob("*.txt") if path.stem != "dev"
-    )
+def written(language: str, again: bool) -> list[Document]:
+    folder = WRITTEN / language.lower()
+    paths = sorted(path for path in folder.glob("*.txt") if path.stem != "dev")
+    paths += sorted(folder.glob("second/*.txt")) if again else []
     texts = (replace(own, name=f"{language}-{own.name}") for p in paths for own in read_corpus(p))
     return counted(drawn(texts), language, "written")
 
@@ -69,36 +74,37 @@ def copies(documents: Sequence[Document]) -> list[Document]:
     return [replace(own, name=f"{own.name}-{number}", source=None) for number, own in numbered]
 
 
-def gold() -> dict[str, list[Document]]:
-    gum = drawn(
-        (own for own in given("gum/train.conllu.gz") if own.genre not in GUM_GENRES), 60_000
-    )
+def gold(again: bool) -> dict[str, list[Document]]:
+    draw = partial(drawn, again=again)
+    gum = draw((own for own in given("gum/train.conllu.gz") if own.genre not in GUM_GENRES), 60_000)
     ontogum = {own.name: own for own in given("ontogum/train.conllu.gz")}
     novels = (own for own in given("fr-litbank/train.jsonl.gz") if own.name != FRENCH_NOVEL)
-    japanese = drawn(given("wac/train.conllu.gz"), 160_000)
-    texts = {language: copies(written(language)) for language in WRITTEN_LANGUAGES}
+    japanese = draw(given("wac/train.conllu.gz"), 160_000)
+    indonesian = draw(given("indocoref/train.jsonl.gz"), 80_000)
+    korean = draw(given("koconovel/train.jsonl.gz"), 120_000)
+    texts = {language: copies(written(language, again)) for language in WRITTEN_LANGUAGES}
     each = {
         "gum.conllu": ("English", "GUM", gum),
         "written-english.jsonl": (
             "English",
             "written",
-            drawn(read_corpus(WRITTEN / "english/train"), 45_000),
+            draw(read_corpus(WRITTEN / "english/train"), 45_000),
         ),
-        "litbank.jsonl": ("English", "LitBank", drawn(openings(given("litbank/train"), 300))),
-        "fr-litbank.jsonl": ("French", "fr-litbank", drawn(openings(novels, 8000))),
+        "litbank.jsonl": ("English", "LitBank", draw(openings(given("litbank/train"), 300))),
+        "fr-litbank.jsonl": ("French", "fr-litbank", draw(openings(novels, 8000))),
         "democrat.jsonl": (
             "French",
             "Democrat",
-            drawn(openings(given("democrat-legal/train.jsonl.gz"), 8000)),
+            draw(openings(given("democrat-legal/train.jsonl.gz"), 8000)),
         ),
-        "gerdracor.jsonl": ("German", "GerDraCor", drawn(given("gerdracor"))),
-        "openboek.jsonl": ("Dutch", "OpenBoek", drawn(given("openboek/train"))),
-        "korkor.conllu": ("Hungarian", "KorKor", drawn(given("korkor/train.conllu.gz"))),
+        "gerdracor.jsonl": ("German", "GerDraCor", draw(given("gerdracor"))),
+        "openboek.jsonl": ("Dutch", "OpenBoek", draw(given("openboek/train"))),
+        "korkor.conllu": ("Hungarian", "KorKor", draw(given("korkor/train.conllu.gz"))),
         "wac.conllu": ("Japanese", "WAC", japanese[::2]),
         "wac-raw.conllu": ("Japanese", "WAC", list(map(as_raw_text, japanese[1::2]))),
-        "narc.jsonl": ("Norwegian", "NARC", drawn(given("narc/train.jsonl.gz"), 220_000)),
-        "indocoref.jsonl": ("Indonesian", "IndoCoref", drawn(given("indocoref/train.jsonl.gz"))),
-        "koconovel.jsonl": ("Korean", "KoCoNovel", drawn(given("koconovel/train.jsonl.gz"))),
+        "narc.jsonl": ("Norwegian", "NARC", draw(given("narc/train.jsonl.gz"), 220_000)),
+        "indocoref.jsonl": ("Indonesian", "IndoCoref", indonesian),
+        "koconovel.jsonl": ("Korean", "KoCoNovel", korean),
     }
     return {name: counted(documents, *about) for name, (*about, documents) in each.items()} | {
         "ontogum.conllu": [ontogum[own.name] for own in gum],
@@ -119,7 +125,11 @@ def dev() -> dict[str, list[Document]]:
 
 if __name__ == "__main__":
     logging.disable(logging.WARNING)  # the corpora's known quirks
-    for folder, corpora in ("gold", gold()), ("dev", dev()):
+    for folder, corpora in ("gold", gold(again=False)), ("more", gold(again=True)), ("dev", dev()):
         for name, documents in corpora.items():
             write_corpus(documents, Path(folder, name))
-    write_json(Path("words.json"), words_by_language)  # last, as it says that this stage is done
+    words = {
+        language: {source: sum(own.values()) for source, own in sources.items()}
+        for language, sources in lengths.items()
+    }
+    write_json(Path("words.json"), words)  # last, as it says that this stage is done
