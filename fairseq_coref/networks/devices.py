@@ -1,7 +1,7 @@
 """Where a network runs, and what that hardware can do."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -86,7 +86,7 @@ def has_int8() -> bool:
 
 def has_only_avx2() -> bool:
     """As oneDNN sees it. False where torch is too old to tell."""
-    known = getattr(torch.cpu, "get_capabilities", dict)()
+    known: Mapping[str, object] = getattr(torch.cpu, "get_capabilities", dict)()
     has_more = known.get("avx_vnni", True) or known.get("avx512_f", True)
     return not has_more or os.environ.get("ONEDNN_MAX_CPU_ISA", "").upper() == "AVX2"
 
