@@ -29,6 +29,7 @@ CORPORA, SHARE = Path(sys.argv[1]), float(sys.argv[2]) if sys.argv[2:] else 1.0
 WRITTEN = Path(__file__).parents[3] / "corpus"
 WRITTEN_LANGUAGES = "Basque Chinese French German Italian Portuguese Russian Spanish".split()
 WRITTEN_COPIES = 3  # they are all that it sees of most of those languages
+COPIES_AGAIN, SHARE_AGAIN = 2, 0.75  # the second round is shorter
 ALL, DEV_WORDS = 1_000_000, 2_000
 
 # By language, source and document, so that one which both rounds see counts once.
@@ -44,7 +45,7 @@ def drawn(documents: Iterable[Document], words: int = ALL, again: bool = False) 
     """`again` draws from the other end, so that those left out before come first."""
     listed, kept, total = list(documents), [], 0
     random.Random(1).shuffle(listed)
-    while listed and total < words * SHARE:
+    while listed and total < words * SHARE * (SHARE_AGAIN if again else 1):
         kept.append(listed.pop(0 if again else -1))
         total += len(kept[-1].words)
     return kept
@@ -68,9 +69,9 @@ def written(language: str, again: bool) -> list[Document]:
     return counted(drawn(texts), language, "written")
 
 
-def copies(documents: Sequence[Document]) -> list[Document]:
+def copies(documents: Sequence[Document], count: int) -> list[Document]:
     """With no source, or its row would be written under its old name."""
-    numbered = ((number, own) for number in range(WRITTEN_COPIES) for own in documents)
+    numbered = ((number, own) for number in range(count) for own in documents)
     return [replace(own, name=f"{own.name}-{number}", source=None) for number, own in numbered]
 
 
@@ -82,7 +83,8 @@ def gold(again: bool) -> dict[str, list[Document]]:
     japanese = draw(given("wac/train.conllu.gz"), 160_000)
     indonesian = draw(given("indocoref/train.jsonl.gz"), 80_000)
     korean = draw(given("koconovel/train.jsonl.gz"), 120_000)
-    texts = {language: copies(written(language, again)) for language in WRITTEN_LANGUAGES}
+    count = COPIES_AGAIN if again else WRITTEN_COPIES
+    texts = {language: copies(written(language, again), count) for language in WRITTEN_LANGUAGES}
     each = {
         "gum.conllu": ("English", "GUM", gum),
         "written-english.jsonl": (
