@@ -29,5 +29,10 @@ if [ ! -e multilingual ]; then
         python "$here/../complete.py" gold/fr-litbank.jsonl rounds/first 3 ontonotes=completed.jsonl
     round second train 1 --init rounds/first "${gold[@]/=gold/=more}" \
         --train={french,gum}=completed.jsonl -- --lr 7e-4 "${flags[@]}"
-    finish multilingual first second
+    # More of the languages that are furthest behind, and enough of the rest to keep them.
+    round third train 1 --init rounds/second "${gold[@]/=gold/=thin}" --train=french=completed.jsonl \
+        --train={korkor={gold,more}/korkor.conllu,openboek={gold,more}/openboek.jsonl} \
+        --train={wac={gold,more}/wac-raw.conllu,indocoref=gold/indocoref.jsonl} \
+        --train=gum=more/written.jsonl -- --lr 5e-4 "${flags[@]}"
+    finish multilingual first second third
 fi

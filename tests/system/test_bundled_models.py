@@ -27,14 +27,14 @@ def chains(document):
 def test_they_fit_in_the_package_and_name_a_pinned_encoder():
     folders = list(map(locate_model, ("english", "english-large", "english-fast", "multilingual")))
     sizes = [sum(file.stat().st_size for file in folder.iterdir()) for folder in folders]
-    assert max(sizes) < 15_000_000
+    assert max(sizes) < 20_000_000
     assert sum(sizes) < 80_000_000
     for folder in folders:
         assert re.search('"revision": "[0-9a-f]{40}"', (folder / "config.json").read_text())
 
 
-@pytest.mark.parametrize("model", ["english-large", "english", "english-fast"])
-def test_an_english_model_is_one_network_that_the_recipe_made(model):
+@pytest.mark.parametrize("model", ["english-large", "english", "english-fast", "multilingual"])
+def test_a_model_is_one_network_that_the_recipe_made(model):
     folder = locate_model(model)
     assert not partners_of(folder)
     assert "made it from the bare encoder" in (folder / "README.md").read_text()

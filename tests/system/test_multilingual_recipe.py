@@ -63,7 +63,7 @@ def test_a_model_is_made_from_nothing_that_is_scored(tmp_path):
     done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr[-3000:]
 
-    for name in "first", "second":
+    for name in "first", "second", "third":
         subset = PreparedData.open(out / f"rounds/{name}-best.training/data").subset("train")
         assert not [
             d.name for d in subset.documents if any(re.match(r"secret\d", w.text) for w in d.words)

@@ -2,7 +2,8 @@
 
 python examples/bundled/multilingual/corpora.py CORPORA [SHARE]
 
-The first round trains on gold/, and the second on more/. dev/ shows how training goes.
+The first round trains on gold/, the second on more/, and the last on a third of gold/, in thin/.
+dev/ shows how training goes.
 A SHARE below 1 shortens all.
 """
 
@@ -127,7 +128,9 @@ def dev() -> dict[str, list[Document]]:
 
 if __name__ == "__main__":
     logging.disable(logging.WARNING)  # the corpora's known quirks
-    for folder, corpora in ("gold", gold(again=False)), ("more", gold(again=True)), ("dev", dev()):
+    folders = {"gold": gold(again=False), "more": gold(again=True), "dev": dev()}
+    folders["thin"] = {name: documents[::3] for name, documents in folders["gold"].items()}
+    for folder, corpora in folders.items():
         for name, documents in corpora.items():
             write_corpus(documents, Path(folder, name))
     words = {
