@@ -259,6 +259,19 @@ def test_the_list_of_files_leads_to_each(show, page):
     expect(page.locator("#files")).to_be_hidden()
 
 
+@pytest.mark.parametrize("frames", range(5))
+def test_next_starts_in_a_file_that_is_still_being_scrolled_to(show, page, frames):
+    show(BOOK, BOOK, tagged("Bea/(1) lost her/(1) keys"), BOOK)
+    page.evaluate(
+        """async (frames) => {
+        Object.assign(byId("files"), { selectedIndex: 2 }).dispatchEvent(new Event("change"));
+        while (frames--) await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+        byId("next").click(); }""",
+        frames,
+    )
+    assert texts(page, ".current") == ["Bea"]
+
+
 def test_entities_are_found_by_any_alias_and_by_type(show, page):
     show(BOOK)
     listed = "nav button:visible span"

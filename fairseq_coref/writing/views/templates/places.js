@@ -7,6 +7,7 @@ const sectionOf = (element) => element.closest("section");
 const sections = document.getElementsByTagName("section");
 
 let touched = null;  // what was last clicked, or stepped to
+let settling = null;  // the scroll that is under way
 
 // A mark that a line or another mark cuts is in pieces, and its first stands for it.
 function marks(section, selector) {
@@ -25,14 +26,20 @@ function clearing() {
   return [document.querySelector("header").offsetHeight, innerHeight - card.offsetHeight];
 }
 
+// For asking where the reader is. The text may have moved since the last frame's scroll.
+function settledClearing() {
+  settling?.();
+  return clearing();
+}
+
 function isInView(element) {
-  const [top, bottom] = clearing(), box = element.getBoundingClientRect();
+  const [top, bottom] = settledClearing(), box = element.getBoundingClientRect();
   return box.bottom > top && box.top < bottom;
 }
 
 // By halving, since to measure an element is to lay it out.
 function firstNotPassed(elements) {
-  const top = clearing()[0] + 8;
+  const top = settledClearing()[0] + 8;
   let low = 0, high = elements.length - 1;
   while (low < high) {
     const middle = (low + high) >> 1;
@@ -71,6 +78,7 @@ function switchLines() {
 function settle(scroll, frames = 3) {
   cancelAnimationFrame(settle.frame);
   scroll();
+  settling = frames ? scroll : null;
   if (frames) settle.frame = requestAnimationFrame(() => settle(scroll, frames - 1));
 }
 
